@@ -1,0 +1,1 @@
+"""Ask any RDF graph a question in English."""

@@ -1,0 +1,1 @@
+"""Ungrounded graphs, read from logical forms, and the grounded queries they become."""

@@ -1,0 +1,1 @@
+"""Matching an ungrounded graph to a knowledge base: mentions, features and beam search."""

@@ -1,0 +1,1 @@
+"""English below the grammar: tokens, word forms, numbers, dates and sentence vectors."""

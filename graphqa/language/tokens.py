@@ -1,0 +1,65 @@
+"""Split text into tokens, folded so that a question and a name in the graph spell alike."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+
+_TOKEN = re.compile(
+    r"""
+      (?:[^\W\d_]\.){2,}(?!\w) | (?:[^\W\d_]\.)+[^\W\d_](?![\w.])   # U.S.A.
+    | \d+(?:[.,]\d+)+[^\W_]*                                        # 1,500.25
+    | [^\W_]+?(?=n't\b) | n't\b | (?<=[^\W_])'(?:s|re|ve|d|ll|m)\b  # clitics
+    | [^\W_]+(?:\+\+|\#(?!\w))?                                     # words, C++ and C#
+    | \S
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+_QUOTES = str.maketrans("‘’`´“”„_", "''''\"\"\" ")
+_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i"})
+_ABBREVIATION = re.compile(r"(?:[^\W\d]\.)+[^\W\d]?")
+
+
+@dataclass(frozen=True, slots=True)
+class Token:
+    """A word, number, clitic or punctuation mark, and its place in the text."""
+
+    text: str
+    word: str
+    """The text in lower case, without accents or the dots of an abbreviation."""
+    start: int
+    end: int
+
+
+def tokenize(text: str) -> tuple[Token, ...]:
+    """The tokens of a text.
+
+    >>> [token.word for token in tokenize("Isn’t Zoë's car in the U.S.?")]
+    ['is', "n't", 'zoe', "'s", 'car', 'in', 'the', 'us', '?']
+    """
+    return tuple(
+        Token(text[found.start() : found.end()], _fold(found[0]), found.start(), found.end())
+        for found in _TOKEN.finditer(text.translate(_QUOTES))
+    )
+
+
+def name_words(text: str) -> list[str]:
+    """The words by which a name is matched: its tokens, less punctuation and possessives."""
+    if text.isascii() and text.replace(" ", "").isalnum():
+        return text.lower().split()
+    words = map(_fold, _TOKEN.findall(unicodedata.normalize("NFC", text).translate(_QUOTES)))
+    return [name_word(word) for word in words if name_word(word)]
+
+
+def name_word(word: str) -> str:
+    """A token's word as it is matched in a name, or "" if it plays no part there."""
+    if word == "&":
+        return "and"
+    return word if word[:1].isalnum() else ""
+
+
+def _fold(text: str) -> str:
+    word = text.casefold()
+    if not word.isascii():
+        letters = unicodedata.normalize("NFKD", word).translate(_LETTERS)
+        word = "".join(c for c in letters if not unicodedata.combining(c)) or word
+    return word.replace(".", "") if "." in word and _ABBREVIATION.fullmatch(word) else word

@@ -1,0 +1,1 @@
+"""Knowledge bases: loading, the memory-mapped index, and evaluation of grounded queries."""
