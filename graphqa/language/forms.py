@@ -1,0 +1,81 @@
+"""Word forms: the parts of speech and lemmas that a word may have, and its stem."""
+
+import re
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any
+
+import marisa_trie
+
+DATA = Path(__file__).parent / "data"
+_GUESSES = (
+    ("ies", "y", ("plural",)),
+    ("ss", "ss", ("noun",)),
+    ("s", "", ("plural", "present")),
+    ("ed", "", ("past", "participle", "noun")),
+    ("ing", "", ("gerund", "noun")),
+    ("ly", "ly", ("adverb", "noun")),
+    ("", "", ("noun", "adjective")),
+)
+_LEMMA_ORDER = ("plural", "participle", "present", "past", "superlative", "noun", "verb", "gerund")
+_SUFFIX = re.compile(
+    r"(?<=...)(?:ational|ization|isation|ation|ition|ality|ator|ate|ment|ship|ance|ence|ant|ent"
+    r"|ion|ous|ing|ial|ian|ist|ity|ive|age|ure|er|or|ee|al|ic|ed|e|y)$"
+)
+
+
+@lru_cache(maxsize=16384)
+def known_forms(word: str) -> dict[str, str]:
+    """The lemma for each part of speech that a dictionary word has; empty for any other word.
+
+    >>> known_forms("ran")
+    {'past': 'run'}
+    """
+    entries = sorted(_table().keys(word + " "), key=lambda entry: (-len(entry), entry))
+    return {tag: lemma for _, tag, lemma in (entry.split(" ") for entry in entries)}
+
+
+def forms(word: str) -> dict[str, str]:
+    """As `known_forms`, but guessing from its ending what an unknown word is."""
+    if known := known_forms(word):
+        return known
+    ending, restored, tags = next(
+        guess for guess in _GUESSES if word.endswith(guess[0]) and word != guess[0]
+    )
+    base = word.removesuffix(ending) + restored
+    return {tag: word if tag == "noun" else base for tag in tags}
+
+
+@lru_cache(maxsize=16384)
+def lemma(word: str) -> str:
+    """The likeliest lemma of a word, out of context."""
+    readings = forms(word)
+    if readings.get("verb") == word or readings.get("adjective") == word:
+        return word
+    return next((readings[tag] for tag in _LEMMA_ORDER if tag in readings), word)
+
+
+def stem(word: str) -> str:
+    """A crude root that derived words share.
+
+    >>> {stem(word) for word in ("directed", "director", "directions")}
+    {'direct'}
+    """
+    root = _SUFFIX.sub("", lemma(word))
+    return root[:-1] if len(root) > 3 and root[-1] == root[-2] else root
+
+
+@cache
+def word_table(name: str) -> dict[str, list[str]]:
+    """A data file of `word<TAB>text` lines, with the texts given for each word."""
+    table: dict[str, list[str]] = {}
+    for line in (DATA / f"{name}.tsv").read_text(encoding="utf-8").splitlines():
+        if line and not line.startswith("#"):
+            word, *texts = line.split("\t")
+            table.setdefault(word, []).extend(texts)
+    return table
+
+
+@cache
+def _table() -> Any:
+    return marisa_trie.Trie().mmap(str(DATA / "forms.marisa"))

@@ -1,0 +1,112 @@
+"""The wording of a graph's schema: the words and sentence vectors of its steps and classes."""
+
+import json
+from collections import defaultdict
+from functools import cached_property, lru_cache
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from graphqa.language.encoder import Floats, encode, encode_all
+from graphqa.language.forms import known_forms, lemma, stem
+from graphqa.language.tokens import name_words
+from graphqa.store.interface import Classes, Steps
+
+LABEL_WORDS = 4
+_EMPTY_WORDS = frozenset(
+    "a an the of in on at to by for from with as is was are has have had be and or this s".split()  # noqa: SIM905
+)
+_ARRAYS = ("word_vectors", "words", "label_rows", "gloss_rows", "vectors")
+
+
+def label_words(label: str) -> list[str]:
+    """The words that carry a label's meaning: "place" and "birth" in "place of birth"."""
+    words = name_words(label)
+    return list(dict.fromkeys([word for word in words if word not in _EMPTY_WORDS] or words))
+
+
+def write_glossary(folder: Path, steps: Steps, classes: Classes) -> None:
+    """Encode every label, every word of one, and a gloss that sets each step in its context."""
+    labels = [*steps.labels, *classes.labels, ""]
+    glosses = [_gloss(step, steps, classes) for step in range(len(steps.labels))]
+    glosses += labels[len(glosses) :]
+    texts = {text: row for row, text in enumerate(dict.fromkeys(labels + glosses))}
+    lists = [label_words(label)[-LABEL_WORDS:] for label in labels]
+    words = {word: row for row, word in enumerate(sorted({w for found in lists for w in found}))}
+    table = np.full((len(labels), LABEL_WORDS), -1, np.int32)
+    for row, found in enumerate(lists):
+        table[row, : len(found)] = [words[word] for word in found]
+    vectors = encode_all(list(texts))
+    vectors[texts[""]] = 0
+    arrays = (
+        encode_all([lemma(word) for word in words]),
+        table,
+        np.array([texts[label] for label in labels], np.int32),
+        np.array([texts[gloss] for gloss in glosses], np.int32),
+        vectors,
+    )
+    for name, array in zip(_ARRAYS, arrays, strict=True):
+        np.save(folder / f"glossary.{name}.npy", array)
+    spellings = [(lemma(word), stem(word), bool(known_forms(word))) for word in words]
+    (folder / "glossary.json").write_text(json.dumps(spellings), encoding="utf-8")
+
+
+class Glossary:
+    """A row for each element of the schema: the steps, then the classes, then a blank one (-1)."""
+
+    def __init__(self, folder: Path) -> None:
+        self._spellings = (folder / "glossary.json").read_bytes()
+        self._word_vectors, self.words, self._label_rows, self._gloss_rows, self._vectors = (
+            np.asarray(np.load(folder / f"glossary.{name}.npy", mmap_mode="r")) for name in _ARRAYS
+        )
+        self.likeness = lru_cache(maxsize=4096)(self._likeness)
+
+    @cached_property
+    def lemmas(self) -> list[str]:
+        """The lemma of each word that `words` numbers. A label's unused places there are -1."""
+        return [word for word, _, _ in json.loads(self._spellings)]
+
+    def label_vectors(self, elements: NDArray[np.int32]) -> Floats:
+        vectors: Floats = self._vectors[self._label_rows[elements]]
+        return vectors
+
+    def gloss_vectors(self, elements: NDArray[np.int32]) -> Floats:
+        vectors: Floats = self._vectors[self._gloss_rows[elements]]
+        return vectors
+
+    def has_word(self, word: str) -> bool:
+        """Whether some label holds the word, or one with its stem."""
+        return stem(word) in self._roots[0]
+
+    def _likeness(self, word: str) -> Floats:
+        """How well a word matches each word of the schema, from 0 to 1, and then a 0 for -1."""
+        base = lemma(word)
+        cosines = self._word_vectors @ encode(base)
+        row = np.append(np.clip((cosines - 0.25) * 1.45, 0, 0.85), 0).astype(np.float32)
+        stems, abbreviations = self._roots
+        for length in range(3, len(base)):
+            for other in abbreviations.get(base[:length], ()):
+                row[other] = max(row[other], 0.8)
+        for other in stems.get(stem(word), ()):
+            same = self.lemmas[other] == base
+            row[other] = 1 if same else min(0.95, max(0.6, row[other] + 0.3))
+        return row
+
+    @cached_property
+    def _roots(self) -> tuple[dict[str, list[int]], dict[str, list[int]]]:
+        stems, abbreviations = defaultdict(list), defaultdict(list)
+        for row, (word, root, known) in enumerate(json.loads(self._spellings)):
+            stems[root].append(row)
+            if not known:
+                abbreviations[word].append(row)
+        return dict(stems), dict(abbreviations)
+
+
+def _gloss(step: int, steps: Steps, classes: Classes) -> str:
+    """The step's label after that of its class, "person place of birth", and then its comment."""
+    if steps.backwards[step] and not steps.backwards[step ^ 1]:
+        step ^= 1
+    source = steps.targets[step ^ 1]
+    subject = classes.labels[source] if source >= 0 else ""
+    return f"{subject} {steps.labels[step]} {steps.comments[step][:120]}".strip()

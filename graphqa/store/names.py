@@ -1,0 +1,177 @@
+"""The index of names: whole names in a trie, and the names that hold each word.
+
+Entries are numbered from the best-connected term down, so that the head of any list of entries,
+or of any intersection of lists, is its likeliest part.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from enum import IntEnum
+from pathlib import Path
+from string import ascii_lowercase
+from typing import Any, NamedTuple
+
+import marisa_trie
+import numpy as np
+from numpy.typing import NDArray
+
+from graphqa.language.tokens import name_words
+
+LONGEST_NAME = 14
+"""Words. Longer text is a description, which nobody types whole."""
+_SMALL_WORDS = frozenset(["the", "of", "and", "for", "in", "on", "at", "de", "a"])
+_QUALIFIER = re.compile(r"\s\(|, |: ")
+_ACRONYMS = 30_000
+_SCANNED = 4096
+_ARRAYS = ("entries", "by_name", "name_starts", "by_word", "word_starts")
+
+
+class Source(IntEnum):
+    """Where a spelling comes from."""
+
+    NAME = 0
+    ALIAS = 1
+    VALUE = 2
+    SHORT = 3
+    """A name less its article or qualifier: "Titanic" for "Titanic (1997 film)"."""
+    ACRONYM = 4
+
+
+class Entry(NamedTuple):
+    """One spelling of one term."""
+
+    term: int
+    source: int
+    name: str
+
+
+def write_names(
+    folder: Path, entries: Iterable[tuple[int, str, Source]], degrees: NDArray[Any]
+) -> None:
+    """Index the given (term, text, source) entries, and the short forms that they imply."""
+    listed = list(entries)
+    order = np.argsort(-degrees[[term for term, _, _ in listed]].astype(np.int64), kind="stable")
+    rows, names = [], []
+    for rank, position in enumerate(order.tolist()):
+        term, text, given = listed[position]
+        for name, source in _spellings(text, given, rank < _ACRONYMS):
+            rows.append((term, source))
+            names.append(name)
+    name_trie, name_ids = _intern(names)
+    whole = [entry for entry, (_, source) in enumerate(rows) if source < Source.SHORT]
+    word_lists = [dict.fromkeys(names[entry].split(" ")) for entry in whole]
+    word_trie, word_ids = _intern([word for words in word_lists for word in words])
+    holders = np.repeat(np.array(whole, np.int32), [len(words) for words in word_lists])
+    arrays = (
+        np.column_stack([np.array(rows, np.int32).reshape(-1, 2), name_ids]),
+        *_group(name_ids, np.arange(len(rows), dtype=np.int32), len(name_trie)),
+        *_group(word_ids, holders, len(word_trie)),
+    )
+    for label, array in zip(_ARRAYS, arrays, strict=True):
+        np.save(folder / f"names.{label}.npy", array)
+    name_trie.save(str(folder / "names.whole.marisa"))
+    word_trie.save(str(folder / "names.words.marisa"))
+
+
+class Names:
+    """Looks up terms by their folded names, as `name_words` spells them."""
+
+    def __init__(self, folder: Path) -> None:
+        self._names = marisa_trie.Trie().mmap(str(folder / "names.whole.marisa"))
+        self._words = marisa_trie.Trie().mmap(str(folder / "names.words.marisa"))
+        self._entries, self._by_name, self._name_starts, self._by_word, self._word_starts = (
+            np.asarray(np.load(folder / f"names.{label}.npy", mmap_mode="r")) for label in _ARRAYS
+        )
+
+    def exactly(self, name: str, limit: int) -> list[Entry]:
+        """The best-connected terms with just this name."""
+        key = self._names.get(name)
+        if key is None:
+            return []
+        found = self._by_name[self._name_starts[key] : self._name_starts[key + 1]][:limit]
+        return [Entry(term, source, name) for term, source, _ in self._entries[found].tolist()]
+
+    def holding(self, words: Sequence[str], limit: int) -> list[Entry]:
+        """The best-connected terms with a name that holds all these words."""
+        lists = sorted(map(self._holders, words), key=len)
+        found = lists[0][:_SCANNED]
+        for other in lists[1:]:
+            if not len(found):
+                break
+            found = found[other.take(other.searchsorted(found), mode="clip") == found]
+        rows = self._entries[found[:limit]].tolist()
+        return [Entry(term, source, self._names.restore_key(key)) for term, source, key in rows]
+
+    def frequency(self, word: str) -> int:
+        """How many names hold the word."""
+        return len(self._holders(word))
+
+    def corrections(self, word: str) -> list[str]:
+        """Words of names that this one may be a typo for, commonest first. Codes have none."""
+        if len(word) < 4 or not word.isalpha():
+            return []
+        found = {near for near in edits(word) if near in self._words}
+        if not found and len(word) >= 7:
+            letters, near = set(word), edits(word)
+            found = {
+                other
+                for other in self._words.iterkeys(word[:3])
+                if abs(len(other) - len(word)) <= 2
+                and len(letters.symmetric_difference(other)) <= 2
+                and not near.isdisjoint(edits(other))
+            }
+        return sorted(found - {word}, key=lambda other: (-self.frequency(other), other))[:3]
+
+    def completions(self, prefix: str, limit: int) -> list[Entry]:
+        """The best-connected terms whose names begin with `prefix`."""
+        found = zip(self._names.iteritems(prefix), range(_SCANNED), strict=False)
+        firsts = sorted((self._by_name[self._name_starts[key]], name) for (name, key), _ in found)
+        return [self.exactly(name, 1)[0] for _, name in firsts[:limit]]
+
+    def _holders(self, word: str) -> NDArray[np.int32]:
+        key = self._words.get(word)
+        if key is None:
+            return self._by_word[:0]
+        return self._by_word[self._word_starts[key] : self._word_starts[key + 1]]
+
+
+def edits(word: str) -> set[str]:
+    """Every spelling one deletion, swap, change or insertion away."""
+    splits = [(word[:at], word[at:]) for at in range(len(word) + 1)]
+    return {
+        *(head + tail[1:] for head, tail in splits),
+        *(head + tail[1:2] + tail[:1] + tail[2:] for head, tail in splits),
+        *(head + c + tail[cut:] for head, tail in splits for c in ascii_lowercase for cut in (0, 1)),
+    }
+
+
+def _spellings(text: str, source: Source, prominent: bool) -> Iterator[tuple[str, Source]]:
+    words = name_words(text)
+    if not 0 < len(words) <= LONGEST_NAME:
+        return
+    yield " ".join(words), source
+    if source == Source.VALUE:
+        return
+    qualifier = _QUALIFIER.search(text)
+    short = name_words(text[: qualifier.start()]) if qualifier else words
+    if qualifier and short and short != words:
+        yield " ".join(short), Source.SHORT
+    if len(short) > 1 and short[0] == "the":
+        yield " ".join(short[1:]), Source.SHORT
+    if prominent and source == Source.NAME:
+        initials = "".join(word[0] for word in short if word not in _SMALL_WORDS)
+        if 2 <= len(initials) <= 6 and initials.isalpha():
+            yield initials, Source.ACRONYM
+
+
+def _intern(texts: list[str]) -> tuple[Any, NDArray[np.int32]]:
+    trie = marisa_trie.Trie(set(texts))
+    keys = dict(trie.iteritems())
+    return trie, np.fromiter(map(keys.__getitem__, texts), np.int32, len(texts))
+
+
+def _group(
+    keys: NDArray[np.int32], values: NDArray[np.int32], size: int
+) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
+    starts = np.concatenate([[0], np.cumsum(np.bincount(keys, minlength=size))])
+    return values[np.argsort(keys, kind="stable")], starts
