@@ -1,0 +1,64 @@
+"""Set and range operations on integer arrays, without the overheads of `np.unique` and `np.isin`."""
+
+from __future__ import annotations
+
+from typing import Any, TypeAlias, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+Integers: TypeAlias = NDArray[np.integer[Any]]
+Integer = TypeVar("Integer", bound=np.integer[Any])
+
+NOTHING: NDArray[np.int32] = np.empty(0, np.int32)
+NOTHING.flags.writeable = False
+
+
+def firsts(ordered: Integers) -> NDArray[np.bool_]:
+    """Which items begin a run of equal items."""
+    first = np.empty(len(ordered), np.bool_)
+    first[:1] = True
+    np.not_equal(ordered[1:], ordered[:-1], out=first[1:])
+    return first
+
+
+def distinct(values: NDArray[Integer]) -> NDArray[Integer]:
+    """The distinct values, in ascending order."""
+    if len(values) < 2:
+        return values
+    ordered = np.sort(values)
+    return ordered[firsts(ordered)]
+
+
+def contains(ordered: Integers, values: Integers) -> NDArray[np.bool_]:
+    """Which of `values` are in `ordered`, an ascending array of the same type."""
+    if not len(ordered):
+        return np.zeros(len(values), np.bool_)
+    found: NDArray[np.bool_] = ordered.take(ordered.searchsorted(values), mode="clip") == values
+    return found
+
+
+def spans(starts: Integers, sizes: Integers) -> NDArray[np.int64]:
+    """Ranges laid end to end: starts 5 and 0 with sizes 2 and 3 give 5, 6, 0, 1, 2."""
+    stops = sizes.cumsum()
+    places: NDArray[np.int64] = (starts - stops + sizes).repeat(sizes)
+    places += np.arange(len(places))
+    return places
+
+
+def sample(values: NDArray[Integer], most: int) -> NDArray[Integer]:
+    """At most `most` values, evenly spaced, so the same every time."""
+    if len(values) <= most:
+        return values
+    return values[np.arange(most) * len(values) // most]
+
+
+def pack(high: Integers | int, low: Integers | int) -> NDArray[np.int64]:
+    """Pairs of non-negative 32-bit integers as single keys, which sort as the pairs would."""
+    keys: NDArray[np.int64] = (np.asarray(high, np.int64) << 32) | low
+    return keys
+
+
+def unpack(keys: NDArray[np.int64]) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
+    """The pairs that `pack` was given."""
+    return (keys >> 32).astype(np.int32), keys.astype(np.int32)
