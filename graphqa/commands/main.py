@@ -1,0 +1,91 @@
+"""The `graphqa` command: its table of sub-commands, and how each kind of failure ends."""
+
+import os
+import sys
+from importlib import import_module
+from typing import NoReturn
+
+import click
+
+from graphqa.errors import GraphQAError, InputError
+from graphqa.files import cause
+
+COMMANDS = {
+    "load": "Load RDF files into a knowledge base.",
+    "cache": "Show or clear the indexes made on first use.",
+}
+"""Each is the click command of that name in the module of that name, imported when it is run."""
+
+_EXAMPLES = """\b
+Examples:
+  graphqa ask "What is the capital of Peru?"
+  graphqa ask --kb staff.ttl "Who manages the Berlin office?"
+  graphqa load people.ttl places.nt.gz --kb my-kb
+"""
+_BAD_INPUT = 2
+_BACK_END_FAILED = 3
+_INTERRUPTED = 130
+_PIPE_CLOSED = 141
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = getattr(import_module(f"graphqa.commands.{cmd_name}"), cmd_name)
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(COMMANDS.items()))
+
+    def invoke(self, ctx: click.Context) -> object:
+        """Run a command. Left to click, Ctrl-C and a closed pipe would exit as "declined" does."""
+        try:
+            try:
+                return super().invoke(ctx)
+            finally:
+                sys.stdout.flush()
+        except InputError as error:
+            _fail(str(error), _BAD_INPUT)
+        except GraphQAError as error:
+            _fail(str(error), _BACK_END_FAILED)
+        except KeyboardInterrupt:
+            sys.exit(_INTERRUPTED)
+        except BrokenPipeError:
+            _drop_output()
+            sys.exit(_PIPE_CLOSED)
+        except OSError as error:
+            _drop_output()
+            _fail(f"{error.filename or 'graphqa'}: {cause(error)}.", _BACK_END_FAILED)
+        except MemoryError:
+            _fail("graphqa: there is not enough memory.", _BACK_END_FAILED)
+
+
+def _fail(message: str, status: int) -> NoReturn:
+    click.echo(message, err=True)
+    sys.exit(status)
+
+
+def _drop_output() -> None:
+    """Python flushes stdout once more as it exits, and would report the same failure again."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+@click.group(
+    cls=_Commands, epilog=_EXAMPLES, context_settings={"help_option_names": ["-h", "--help"]}
+)
+@click.version_option(package_name="graphqa", message="graphqa %(version)s")
+def graphqa() -> None:
+    """Ask any RDF graph a question in English."""
+
+
+def main() -> None:
+    """Run the command line, and exit."""
+    graphqa(prog_name="graphqa")

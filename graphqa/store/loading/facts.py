@@ -1,0 +1,62 @@
+"""The facts of one source as a generation keeps them: valid N-Triples, gzipped.
+
+The store and the index are both made from this text, which is several times quicker to read than
+the store, and which remembers what the store cannot: the file that each fact came from.
+"""
+
+import gzip
+import re
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+
+from pyoxigraph import Quad, RdfFormat, Triple, serialize
+
+from graphqa.errors import InputError
+from graphqa.store.loading.streams import BLOCK, Meter
+
+_BATCH = 2048
+_UP_TO_BLANK = re.compile(rb'((?:[^"<_]++|<<|<[^>]*+>|"(?:[^"\\]++|\\.)*+")*+)(_:\S++)?')
+
+
+def ntriples(facts: Iterable[Triple] | Iterable[Quad]) -> Iterator[bytes]:
+    """Triples, or quads of the default graph, as blocks of whole lines."""
+    rest = iter(facts)
+    while block := serialize(islice(rest, _BATCH), format=RdfFormat.N_TRIPLES):  # type: ignore[arg-type]
+        yield block
+
+
+def write_facts(path: Path, blocks: Iterable[bytes], number: int) -> None:
+    """Keep the N-Triples of the source with this `number`.
+
+    Blank nodes are labelled by that and by their order, so those of two sources stay apart, and
+    one file gives the same index every time.
+    """
+    labels: dict[bytes, int] = {}
+
+    def relabel(match: re.Match[bytes]) -> bytes:
+        if not match[2]:
+            return match[0]
+        return b"%b_:s%db%d" % (match[1], number, labels.setdefault(match[2], len(labels)))
+
+    with gzip.open(path, "xb", compresslevel=1) as file:
+        for block in blocks:
+            file.write(_UP_TO_BLANK.sub(relabel, block) if b"_:" in block else block)
+
+
+def read_facts(paths: Sequence[Path], meter: Meter | None = None) -> Iterator[bytes]:
+    """The N-Triples of some sources, in blocks that are cut anywhere."""
+    done, total = 0, sum(path.stat().st_size for path in paths)
+    for path in paths:
+        try:
+            with path.open("rb") as file, gzip.open(file) as content:
+                while block := content.read(BLOCK):
+                    if meter:
+                        meter(done + file.tell(), total)
+                    yield block
+                done += file.tell()
+        except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+            raise InputError(
+                f"{path.parents[1]} is damaged ({error}). Load its files again, with --replace."
+            ) from error

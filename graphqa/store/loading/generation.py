@@ -1,0 +1,117 @@
+"""Making one immutable generation, and committing it: its sources' facts, a store and an index."""
+
+import os
+import shutil
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from pyoxigraph import RdfFormat, Store, parse
+
+from graphqa.errors import InputError
+from graphqa.files import file_sizes, sync
+from graphqa.language.encoder import ENCODER
+from graphqa.store.conventions import Conventions
+from graphqa.store.indexing import index_ntriples
+from graphqa.store.loading.facts import read_facts, write_facts
+from graphqa.store.loading.faults import Fault
+from graphqa.store.loading.folder import fresh_generation
+from graphqa.store.loading.leases import LEASE
+from graphqa.store.loading.manifest import INDEX, STORE, Manifest, Source, write_manifest
+from graphqa.store.loading.reading import Skipped, read_file
+from graphqa.store.loading.streams import Meter, as_file
+
+
+class Draft:
+    """A generation under construction, in a folder that the caller is `writing`."""
+
+    def __init__(
+        self, folder: Path, progress: Callable[[str], None], meter: Meter | None = None
+    ) -> None:
+        self._path = fresh_generation(folder)
+        self._progress = progress
+        self._meter = meter
+        self._sources: list[Source] = []
+        self._stored: tuple[Source, ...] = ()
+
+    def inherit(self, earlier: Manifest, sources: Sequence[Source]) -> None:
+        """Begin with some of the sources of the folder's current generation."""
+        folder = self._path.parent
+        for source in sources:
+            facts = folder / earlier.generation / source.facts
+            if not facts.is_file() or facts.stat().st_size != earlier.sizes.get(source.facts):
+                raise InputError(
+                    f"{folder}: the facts that it kept of {source.path} are damaged. Nothing was "
+                    "loaded. Name that file too, or start afresh with --replace."
+                )
+            _share(facts, self._path / source.facts)
+            self._sources.append(source)
+        if tuple(sources) == earlier.sources and earlier.is_whole(folder):
+            store = folder / earlier.generation / STORE
+            shutil.copytree(store, self._path / STORE, copy_function=_share)
+            self._stored = earlier.sources
+
+    def add_file(self, file: Path, *, skip_broken: bool = False) -> Skipped:
+        """Add an RDF file as a source."""
+        self._progress(f"Reading {file.name}")
+        source, skipped = Source.of(file), Skipped()
+        base = Path(source.path).as_uri()
+        blocks = read_file(file, base, skipped if skip_broken else None, self._meter)
+        self.add(source, blocks, str(file))
+        self._sources[-1] = replace(self._sources[-1], skipped=skipped.count)
+        return skipped
+
+    def add(self, source: Source, ntriples: Iterable[bytes], name: str) -> None:
+        """Add the facts of a source, which messages call `name`."""
+        number = 1 + max((each.number for each in self._sources), default=0)
+        source = replace(source, number=number)
+        try:
+            write_facts(self._path / source.facts, ntriples, number)
+        except Fault as fault:
+            hint = " To load the rest, use: graphqa load --skip-broken" if fault.skippable else ""
+            raise InputError(f"{fault.at(name)} Nothing was loaded.{hint}") from fault
+        self._sources.append(source)
+
+    def commit(self, conventions: Conventions, stamp: str = "") -> Manifest:
+        """Make the store and the index, and become the folder's current generation."""
+        triples = self._fill_store()
+        self._index([self._path / source.facts for source in self._sources], conventions)
+        return self._seal(triples, stamp)
+
+    def commit_index(self, facts: Sequence[Path], conventions: Conventions, stamp: str) -> Manifest:
+        """Become a generation that holds only another index of facts kept elsewhere."""
+        self._index(facts, conventions)
+        return self._seal(0, stamp)
+
+    def _fill_store(self) -> int:
+        """Count the store's triples once it has every source. It closes as this returns."""
+        self._progress("Storing the facts")
+        new = [self._path / each.facts for each in self._sources if each not in self._stored]
+        store = Store(self._path / STORE)
+        # `bulk_load` would relabel the blank nodes, which must be the same as in the index.
+        text = as_file(read_facts(new, self._meter))
+        store.bulk_extend(parse(text, RdfFormat.N_TRIPLES, lenient=True))
+        return len(store)
+
+    def _index(self, facts: Sequence[Path], conventions: Conventions) -> None:
+        text = read_facts(facts, self._meter)
+        index_ntriples(text, self._path / INDEX, conventions, self._progress)
+
+    def _seal(self, triples: int, stamp: str) -> Manifest:
+        (self._path / LEASE).touch()
+        sizes = file_sizes(self._path)
+        for path in (*self._path.rglob("*"), self._path):
+            sync(path)
+        manifest = Manifest(ENCODER, self._path.name, sizes, triples, tuple(self._sources), stamp)
+        write_manifest(self._path.parent, manifest)
+        return manifest
+
+
+def _share(original: str | Path, copy: str | Path) -> None:
+    """Link facts and the store's tables, which never change, and copy the store's other files."""
+    if Path(original).suffix in (".gz", ".sst"):
+        with suppress(OSError):
+            os.link(original, copy)
+            return
+    shutil.copyfile(original, copy)

@@ -1,0 +1,13 @@
+"""What a file may hold. Each limit is far above real data, and docs/loading.md states them."""
+
+MEGABYTE = 1 << 20
+
+TERM_SIZE = 16 * MEGABYTE
+"""One literal or IRI. pyoxigraph's Turtle and JSON parsers have this limit built in."""
+LINE_SIZE = 64 * MEGABYTE
+"""One line of Turtle or its relatives, or one tag of XML."""
+EXPANSION = 500
+"""How many times a compressed file may grow, once it has passed `FREE_EXPANSION`."""
+FREE_EXPANSION = 128 * MEGABYTE
+DEPTH = 500
+"""Nesting in JSON-LD and RDF/XML. A few thousand levels overflow the JSON-LD parser's stack."""

@@ -1,0 +1,78 @@
+"""Running a user's own SPARQL, such as a training file's gold query, on a loaded store."""
+
+import re
+from contextlib import suppress
+from pathlib import Path
+
+from pyoxigraph import QueryBoolean, QuerySolutions, Store
+
+from graphqa.errors import BackendError, InputError
+
+_PREFIXES = {
+    "rdf": "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
+    "rdfs": "http://www.w3.org/2000/01/rdf-schema#",
+    "owl": "http://www.w3.org/2002/07/owl#",
+    "xsd": "http://www.w3.org/2001/XMLSchema#",
+}
+_VERBATIM = (
+    r'"""(?:\\.|[^\\])*?"""|\'\'\'(?:\\.|[^\\])*?\'\'\'|"(?:\\.|[^"\\])*"|\'(?:\\.|[^\'\\])*\''
+    r'|<[^<>"\s]*>|#[^\n]*|\\.'
+)
+_DOTTED_NAME = re.compile(rf"{_VERBATIM}|(?P<name>:[\w%-]+(?:\.+[\w%-]+){{2,}})", re.DOTALL)
+_SERVICE = re.compile(r"(servic)e", re.IGNORECASE)
+_SERVICE_CLAUSE = re.compile(r"service(\s*silent)?", re.IGNORECASE)
+_UPDATE = re.compile(r"\b(INSERT|DELETE|LOAD|CLEAR|DROP|CREATE|ADD|MOVE|COPY)\s", re.IGNORECASE)
+_ONLY = "Only SELECT and ASK queries can be run"
+
+
+def open_store(folder: Path) -> Store:
+    """A generation's store, for reading only."""
+    try:
+        return Store.read_only(str(folder))
+    except (OSError, RuntimeError) as error:
+        raise BackendError(f"{folder}: cannot be opened ({error}). Load it again.") from error
+
+
+def run_query(store: Store, sparql: str) -> bool | list[tuple[str | None, ...]]:
+    """The truth of an ASK, or the rows of a SELECT with each term in N-Triples."""
+    sparql = _DOTTED_NAME.sub(_escape_dots, sparql)
+    _check(sparql)
+    try:
+        result = store.query(sparql, prefixes=_PREFIXES)
+        if isinstance(result, QueryBoolean):
+            return bool(result)
+        if isinstance(result, QuerySolutions):
+            return [tuple(None if term is None else str(term) for term in row) for row in result]
+    except OSError as error:
+        raise BackendError(f"The store could not run the query: {error}") from error
+    except (RuntimeError, SyntaxError) as error:
+        raise InputError(f"The query cannot be run: {error}") from error
+    raise InputError(f"{_ONLY}, and this one makes a graph.")
+
+
+def _escape_dots(match: re.Match[str]) -> str:
+    """pyoxigraph refuses a valid name such as `fb:a.b.c` unless its dots are escaped."""
+    return match[0].replace(".", r"\.") if match["name"] else match[0]
+
+
+def _check(sparql: str) -> None:
+    """Refuse bad syntax, updates and SERVICE, without running anything that could be one.
+
+    Misspelling every "service" breaks the keyword, and leaves names and strings valid. So the real
+    parser decides which it was, and no odd spacing gets a remote call past this check.
+    """
+    try:
+        _parse(_SERVICE.sub(r"\1q", sparql))
+    except (SyntaxError, UnicodeError) as error:
+        with suppress(SyntaxError, UnicodeError):
+            _parse(_SERVICE_CLAUSE.sub("GRAPH", sparql))
+            raise InputError("The query uses SERVICE, but may read only this graph.") from None
+        if _UPDATE.search(re.sub(_VERBATIM, " ", sparql)):
+            raise InputError(f"{_ONLY}, and this one is an update.") from None
+        cause = " ".join(str(error).split())[:200]
+        raise InputError(f"The query is not valid SPARQL: {cause}") from error
+
+
+def _parse(sparql: str) -> None:
+    with suppress(RuntimeError):
+        Store().query(sparql, prefixes=_PREFIXES)
