@@ -15,6 +15,7 @@ from graphqa.graphs.query import (
     Related,
     Scale,
     Select,
+    Step,
 )
 
 
@@ -35,6 +36,11 @@ def unlistable(node: Node) -> ValueError:
     return ValueError(
         f"{node!r} cannot list its terms: begin it with Among, IsA, Related or an AnyOf of those."
     )
+
+
+def reached_by(step: Step) -> Node:
+    """The terms that a step leads to."""
+    return (Related((step ^ 1,)),)
 
 
 def scale_of(measure: Measure) -> Scale:
