@@ -1,4 +1,4 @@
-"""Set and range operations on integer arrays, without the overheads of `np.unique` and `np.isin`."""
+"""Set and range operations on integer arrays, cheaper than `np.unique` and `np.isin`."""
 
 from __future__ import annotations
 

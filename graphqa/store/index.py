@@ -210,7 +210,7 @@ class Index:
         """How many ends each group has, and all those ends."""
         starts = self.starts[groups]
         sizes = self.starts[1:][groups] - starts
-        return sizes, self.ends[spans(starts, sizes)]
+        return sizes, self.ends.take(spans(starts, sizes))
 
     def members(self, category: int) -> Terms:
         """The terms of a class, by assertion or by what the schema implies."""
