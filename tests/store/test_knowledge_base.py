@@ -71,7 +71,7 @@ def test_opening_what_is_indexed_imports_nothing_heavy(file, tmp_path):
     script = (
         "import sys; from graphqa.store.knowledge_base import open_kb\n"
         "for kb in sys.argv[1:]: open_kb(kb)\n"
-        "assert not {'pyoxigraph', 'rich', 'rdflib', 'filelock'} & sys.modules.keys()"
+        "assert not {'graphqa.store.indexing', 'rich', 'rdflib', 'filelock'} & sys.modules.keys()"
     )
     subprocess.run([sys.executable, "-c", script, file, tmp_path / "kb"], check=True)
 

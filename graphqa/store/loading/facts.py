@@ -16,6 +16,8 @@ from pyoxigraph import Quad, RdfFormat, Triple, serialize
 from graphqa.errors import InputError
 from graphqa.store.loading.streams import BLOCK, Meter
 
+BLANK = b"_:s"
+"""How the label of every blank node begins."""
 _BATCH = 2048
 _UP_TO_BLANK = re.compile(rb'((?:[^"<_]++|<<|<[^>]*+>|"(?:[^"\\]++|\\.)*+")*+)(_:\S++)?')
 
@@ -27,8 +29,8 @@ def ntriples(facts: Iterable[Triple] | Iterable[Quad]) -> Iterator[bytes]:
         yield block
 
 
-def write_facts(path: Path, blocks: Iterable[bytes], number: int) -> None:
-    """Keep the N-Triples of the source with this `number`.
+def write_facts(path: Path, blocks: Iterable[bytes], number: int) -> int:
+    """Keep the N-Triples of the source with this `number`, and count its statements.
 
     Blank nodes are labelled by that and by their order, so those of two sources stay apart, and
     one file gives the same index every time.
@@ -38,20 +40,23 @@ def write_facts(path: Path, blocks: Iterable[bytes], number: int) -> None:
     def relabel(match: re.Match[bytes]) -> bytes:
         if not match[2]:
             return match[0]
-        return b"%b_:s%db%d" % (match[1], number, labels.setdefault(match[2], len(labels)))
+        return match[1] + BLANK + b"%db%d" % (number, labels.setdefault(match[2], len(labels)))
 
+    statements = 0
     with gzip.open(path, "xb", compresslevel=1) as file:
         for block in blocks:
             file.write(_UP_TO_BLANK.sub(relabel, block) if b"_:" in block else block)
+            statements += block.count(b"\n")
+    return statements
 
 
 def read_facts(paths: Sequence[Path], meter: Meter | None = None) -> Iterator[bytes]:
-    """The N-Triples of some sources, in blocks that are cut anywhere."""
+    """The N-Triples of some sources, in blocks of whole lines."""
     done, total = 0, sum(path.stat().st_size for path in paths)
     for path in paths:
         try:
             with path.open("rb") as file, gzip.open(file) as content:
-                while block := content.read(BLOCK):
+                while block := content.read(BLOCK) + content.readline():
                     if meter:
                         meter(done + file.tell(), total)
                     yield block

@@ -2,6 +2,8 @@
 
 import re
 
+from graphqa.store.loading import limits
+
 _PLACE = re.compile(r"^Parser error .*?: ")
 _LONGEST = 200
 _NOT_UTF8 = "this is not UTF-8 text; save the file as UTF-8"
@@ -48,6 +50,11 @@ def syntax_fault(error: SyntaxError, line: int | None = None, *, skippable: bool
         cause = f"{cause[: _LONGEST // 2]} ... {cause[-_LONGEST // 2 :]}"
     cause = "".join(char if char.isprintable() else ascii(char)[1:-1] for char in cause)
     return Fault(cause.rstrip("."), line or error.lineno, skippable=skippable)
+
+
+def too_deep(what: str, line: int | None = None) -> Fault:
+    """The fault of passing the limit on nesting."""
+    return Fault(f"{what} are nested deeper than the limit of {limits.DEPTH}", line)
 
 
 def too_large(what: str, limit: int, line: int | None = None) -> Fault:

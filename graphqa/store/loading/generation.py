@@ -7,8 +7,6 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from pyoxigraph import RdfFormat, Store, parse
-
 from graphqa.errors import InputError
 from graphqa.files import file_sizes, sync
 from graphqa.language.encoder import ENCODER
@@ -20,7 +18,8 @@ from graphqa.store.loading.folder import fresh_generation
 from graphqa.store.loading.leases import LEASE
 from graphqa.store.loading.manifest import INDEX, STORE, Manifest, Source, write_manifest
 from graphqa.store.loading.reading import Skipped, read_file
-from graphqa.store.loading.streams import Meter, as_file
+from graphqa.store.loading.storing import storing
+from graphqa.store.loading.streams import Meter
 
 
 class Draft:
@@ -48,8 +47,9 @@ class Draft:
             _share(facts, self._path / source.facts)
             self._sources.append(source)
         if tuple(sources) == earlier.sources and earlier.is_whole(folder):
-            store = folder / earlier.generation / STORE
-            shutil.copytree(store, self._path / STORE, copy_function=_share)
+            (self._path / STORE).mkdir()
+            for file in (folder / earlier.generation / STORE).iterdir():
+                _share(file, self._path / STORE / file.name)
             self._stored = earlier.sources
 
     def add_file(self, file: Path, *, skip_broken: bool = False) -> Skipped:
@@ -67,32 +67,25 @@ class Draft:
         number = 1 + max((each.number for each in self._sources), default=0)
         source = replace(source, number=number)
         try:
-            write_facts(self._path / source.facts, ntriples, number)
+            statements = write_facts(self._path / source.facts, ntriples, number)
         except Fault as fault:
             hint = " To load the rest, use: graphqa load --skip-broken" if fault.skippable else ""
             raise InputError(f"{fault.at(name)} Nothing was loaded.{hint}") from fault
-        self._sources.append(source)
+        self._sources.append(replace(source, statements=statements))
 
     def commit(self, conventions: Conventions, stamp: str = "") -> Manifest:
         """Make the store and the index, and become the folder's current generation."""
-        triples = self._fill_store()
-        self._index([self._path / source.facts for source in self._sources], conventions)
+        new = [self._path / each.facts for each in self._sources if each not in self._stored]
+        with storing(self._path / STORE, new) as finish:
+            self._index([self._path / source.facts for source in self._sources], conventions)
+            self._progress("Storing the facts")
+            triples = finish()
         return self._seal(triples, stamp)
 
     def commit_index(self, facts: Sequence[Path], conventions: Conventions, stamp: str) -> Manifest:
         """Become a generation that holds only another index of facts kept elsewhere."""
         self._index(facts, conventions)
         return self._seal(0, stamp)
-
-    def _fill_store(self) -> int:
-        """Count the store's triples once it has every source. It closes as this returns."""
-        self._progress("Storing the facts")
-        new = [self._path / each.facts for each in self._sources if each not in self._stored]
-        store = Store(self._path / STORE)
-        # `bulk_load` would relabel the blank nodes, which must be the same as in the index.
-        text = as_file(read_facts(new, self._meter))
-        store.bulk_extend(parse(text, RdfFormat.N_TRIPLES, lenient=True))
-        return len(store)
 
     def _index(self, facts: Sequence[Path], conventions: Conventions) -> None:
         text = read_facts(facts, self._meter)
@@ -108,9 +101,9 @@ class Draft:
         return manifest
 
 
-def _share(original: str | Path, copy: str | Path) -> None:
+def _share(original: Path, copy: Path) -> None:
     """Link facts and the store's tables, which never change, and copy the store's other files."""
-    if Path(original).suffix in (".gz", ".sst"):
+    if original.suffix in (".gz", ".sst"):
         with suppress(OSError):
             os.link(original, copy)
             return

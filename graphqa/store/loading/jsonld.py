@@ -7,7 +7,7 @@ from itertools import accumulate
 from pyoxigraph import RdfFormat, Triple, parse
 
 from graphqa.store.loading import limits
-from graphqa.store.loading.faults import Fault, syntax_fault
+from graphqa.store.loading.faults import syntax_fault, too_deep
 from graphqa.store.loading.repair import repair_triple
 from graphqa.store.loading.streams import as_file, encoded, text_blocks
 
@@ -38,6 +38,6 @@ def _shallow(blocks: Iterable[str]) -> Iterator[str]:
         brackets = _BRACKET.findall("".join(pieces[in_string::2]))
         depths = list(accumulate(map(_LEVELS.__getitem__, brackets), initial=depth))
         if max(depths) > limits.DEPTH:
-            raise Fault(f"values are nested deeper than the limit of {limits.DEPTH}")
+            raise too_deep("values")
         depth, in_string = depths[-1], (in_string + len(pieces) - 1) % 2
         yield block

@@ -10,4 +10,4 @@ EXPANSION = 500
 """How many times a compressed file may grow, once it has passed `FREE_EXPANSION`."""
 FREE_EXPANSION = 128 * MEGABYTE
 DEPTH = 500
-"""Nesting in JSON-LD and RDF/XML. A few thousand levels overflow the JSON-LD parser's stack."""
+"""Nesting of JSON, XML and triple terms. A few thousand levels overflow pyoxigraph's stack."""

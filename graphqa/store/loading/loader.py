@@ -50,4 +50,10 @@ def load_files(
             if skipped.first:
                 lines = f"{skipped.count:,} broken line{'s' * (skipped.count != 1)}"
                 warnings.append(f"Skipped {lines}. The first: {skipped.first.at(str(file))}")
-        return Loaded(draft.commit(DEFAULT), tuple(warnings))
+        manifest = draft.commit(DEFAULT)
+    warnings += [
+        f"{by_target[source.target]} states no facts."
+        for source in manifest.sources
+        if source.target in by_target and not source.statements
+    ]
+    return Loaded(manifest, tuple(warnings))

@@ -27,6 +27,8 @@ class Source:
     """The same, or where that led if it was a symbolic link."""
     number: int = 0
     """What tells its facts and blank nodes from those of the other sources."""
+    statements: int = 0
+    """How many facts it stated, counting repeats."""
     skipped: int = 0
     """How many broken lines were passed over."""
 

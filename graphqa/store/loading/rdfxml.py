@@ -12,7 +12,7 @@ from xml.parsers import expat
 from pyoxigraph import RdfFormat, Triple, parse
 
 from graphqa.store.loading import limits
-from graphqa.store.loading.faults import Fault, syntax_fault, too_large
+from graphqa.store.loading.faults import Fault, syntax_fault, too_deep, too_large
 from graphqa.store.loading.repair import repair_triple
 from graphqa.store.loading.streams import BLOCK, Trickle, as_file
 
@@ -69,7 +69,8 @@ class _Document:
             elif not data and self._depth:
                 cause = "the file ends before its elements are closed"
             else:
-                cause = f"this is not well-formed XML: {cause.removeprefix('not well-formed ')}"
+                cause = cause.removeprefix("not well-formed ").strip("()")
+                cause = f"this is not well-formed XML ({cause})"
             raise Fault(cause, error.lineno) from error
         except (LookupError, ValueError) as error:
             raise Fault(f"its encoding cannot be read ({error}); save it as UTF-8", 1) from error
@@ -83,7 +84,7 @@ class _Document:
         self._depth += 1
         self._text = 0
         if self._depth > limits.DEPTH:
-            raise Fault(f"elements are nested deeper than the limit of {limits.DEPTH}", self.line)
+            raise too_deep("elements", self.line)
         self._pieces.append(f"<{name}")
         for key, value in attributes.items():
             if len(value) > limits.TERM_SIZE:

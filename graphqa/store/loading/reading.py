@@ -46,7 +46,10 @@ def read_file(
     try:
         yield from ntriples(_facts(blocks, format.syntax, base, skipped))
     except SyntaxError as error:
-        raise syntax_fault(error, skippable=True) from error
+        fault = syntax_fault(error, skippable=True)
+        if fault.line == 1:
+            fault.cause += f" (its name says that it is .{format.syntax.value})"
+        raise fault from error
     except MemoryError as error:
         if "buffer maximal size" not in str(error):
             raise

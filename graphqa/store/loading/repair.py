@@ -63,7 +63,7 @@ def named_node(iri: str, base: str) -> NamedNode:
 def tagged_literal(text: str, language: str) -> Literal:
     """Text in a language. A locale such as `en_US` counts as its tag; other bad tags are lost."""
     try:
-        return Literal(text, language=language.replace("_", "-"))
+        return Literal(text, language=language.strip().replace("_", "-"))
     except ValueError:
         return Literal(text)
 

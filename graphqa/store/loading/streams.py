@@ -40,6 +40,8 @@ def file_blocks(path: Path, compression: str, meter: Meter | None = None) -> Ite
             if meter:
                 meter(file.tell(), size)
             yield block
+    if not produced:
+        raise Fault("the file is empty, as a failed export or download leaves it")
 
 
 def _read(content: IO[bytes], compression: str) -> bytes:

@@ -8,16 +8,24 @@ import re
 from collections.abc import Iterable, Iterator
 
 from graphqa.store.loading import limits
-from graphqa.store.loading.faults import too_large
+from graphqa.store.loading.faults import too_deep, too_large
 from graphqa.store.loading.repair import PLAIN_IRI, repair_iri
 
 _SHORT_STRINGS = [rf"{q}(?!{q}{q})[^{q}\\\n]*+(?:\\.[^{q}\\\n]*+)*+{q}" for q in "\"'"]
 _LONG_STRING_ENDS = {
     q * 3: re.compile(rf"(?:[^{q}\\]++|\\.|{q}(?!{q}{q}))*+{q * 3}", re.DOTALL) for q in "\"'"
 }
-_SOUND = re.compile(
-    rf"""(?:[^<"'#\\]++|<{PLAIN_IRI}>|{"|".join(_SHORT_STRINGS)}|#.*+|\\.?|<[<=-](?![^\s<>]*>))*+"""
-)
+_SOUND_PIECES = [
+    r"""[^<"'#\\)]++""",
+    rf"<{PLAIN_IRI}>",
+    *_SHORT_STRINGS,
+    r"#.*+",  # a comment
+    r"\\.?",  # an escape in a prefixed name
+    r"\)(?!>>)",
+    r"(?!<<\()<[<=-](?![^\s<>]*>)",  # an operator, not the start of an IRI
+]
+_SOUND = re.compile(f"(?:{'|'.join(_SOUND_PIECES)})*+")
+_TRIPLE_TERM_LEVELS = {"<<(": 1, ")>>": -1}
 _IRI = re.compile(r"<([^<>\n]*+)>")
 _ESCAPE = re.compile(r"\\u([0-9A-Fa-f]{4})|\\U(000[0-9A-Fa-f]{5})")
 _UNDECODED = re.compile("[\udc80-\udcff]")
@@ -46,6 +54,7 @@ def repaired(blocks: Iterable[str], *, long_strings: bool, contain: bool) -> Ite
     place, so that a parser that carries on does not read the following lines as part of it.
     """
     quotes = ""
+    depth = 0
     for block in blocks:
         pieces = []
         copied = at = 0
@@ -63,6 +72,10 @@ def repaired(blocks: Iterable[str], *, long_strings: bool, contain: bool) -> Ite
             elif long_strings and block[at : at + 3] in _LONG_STRING_ENDS:
                 quotes = block[at : at + 3]
                 at += 3
+            elif level := _TRIPLE_TERM_LEVELS.get(block[at : at + 3]):
+                at, depth = at + 3, max(depth + level, 0)
+                if depth > limits.DEPTH:
+                    raise too_deep("triple terms")
             elif at < len(block):
                 stop = block.find("\n", at)
                 stop = len(block) if stop < 0 else stop

@@ -71,9 +71,10 @@ def test_a_link_that_moves_to_a_newer_export_replaces_the_older(write, kb, tmp_p
     assert values(kb) == [2]
 
 
-def test_replace_starts_afresh_and_an_empty_file_loads(write, kb):
+def test_replace_starts_afresh_and_a_file_with_no_facts_is_remarked_on(write, kb):
     load_files([write("a.ttl", ":x :p 1 .")], kb)
-    load_files([write("b.ttl", "")], kb, replace=True)
+    (warning,) = load_files([write("b.ttl", "")], kb, replace=True).warnings
+    assert warning.endswith("b.ttl states no facts.")
     assert values(kb) == []
 
 

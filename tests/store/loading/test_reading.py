@@ -125,6 +125,7 @@ def test_xml_entities_of_ontologies_are_expanded(read):
         ("g.rdf", xml("a").removesuffix("</rdf:RDF>\n"), "ends before its elements are closed"),
         ("g.jsonld", '{\n"a": 1,\n}', "line 3: trailing commas"),
         ("g.nt.gz", gzip.compress(SOUND["nt"].encode())[:-9], "cut short"),
+        ("g.nt.gz", gzip.compress(b""), "the file is empty"),
         ("g.nt.bz2", SOUND["nt"], "is not a .bz2 file"),
     ],
     ids=lambda value: value if isinstance(value, str) and len(value) < 12 else "",
@@ -180,6 +181,11 @@ def test_a_huge_literal_is_refused(fault, suffix):
 def test_an_endless_line_is_refused(fault, monkeypatch):
     monkeypatch.setattr(limits, "LINE_SIZE", 1 << 20)
     assert "line 2: the line is longer" in fault("g.ttl", PREFIX + " " * 3_000_000)
+
+
+def test_deep_triple_terms_are_refused(fault):
+    term = "<<( :a :p " * 9000 + "1" + " )>>" * 9000
+    assert "nested deeper" in fault("g.ttl", f"{PREFIX}:a :p {term} .")
 
 
 def test_deep_json_is_refused_but_brackets_in_strings_do_not_count(read, fault):
