@@ -32,7 +32,8 @@ def known_forms(word: str) -> dict[str, str]:
     {'past': 'run'}
     """
     entries = sorted(_table().keys(word + " "), key=lambda entry: (-len(entry), entry))
-    return {tag: lemma for _, tag, lemma in (entry.split(" ") for entry in entries)}
+    rows = [entry.split(" ") for entry in entries]
+    return {row[1]: row[2] for row in rows if len(row) == 3 and row[0] == word}
 
 
 def forms(word: str) -> dict[str, str]:
@@ -55,6 +56,7 @@ def lemma(word: str) -> str:
     return next((readings[tag] for tag in _LEMMA_ORDER if tag in readings), word)
 
 
+@lru_cache(maxsize=16384)
 def stem(word: str) -> str:
     """A crude root that derived words share.
 

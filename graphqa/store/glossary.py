@@ -2,6 +2,7 @@
 
 import json
 from collections import defaultdict
+from collections.abc import Iterable
 from functools import cached_property, lru_cache
 from pathlib import Path
 
@@ -17,7 +18,7 @@ LABEL_WORDS = 4
 _EMPTY_WORDS = frozenset(
     "a an the of in on at to by for from with as is was are has have had be and or this s".split()  # noqa: SIM905
 )
-_ARRAYS = ("word_vectors", "words", "label_rows", "gloss_rows", "vectors")
+_ARRAYS = ("word_vectors", "words", "label_rows", "gloss_rows", "vectors", "leads")
 
 
 def label_words(label: str) -> list[str]:
@@ -45,6 +46,7 @@ def write_glossary(folder: Path, steps: Steps, classes: Classes) -> None:
         np.array([texts[label] for label in labels], np.int32),
         np.array([texts[gloss] for gloss in glosses], np.int32),
         vectors,
+        np.array([*map(_leads, steps.labels, steps.backwards), 0], np.float32),
     )
     for name, array in zip(_ARRAYS, arrays, strict=True):
         np.save(folder / f"glossary.{name}.npy", array)
@@ -57,9 +59,10 @@ class Glossary:
 
     def __init__(self, folder: Path) -> None:
         self._spellings = (folder / "glossary.json").read_bytes()
-        self._word_vectors, self.words, self._label_rows, self._gloss_rows, self._vectors = (
-            np.asarray(np.load(folder / f"glossary.{name}.npy", mmap_mode="r")) for name in _ARRAYS
-        )
+        arrays = [np.asarray(np.load(folder / f"glossary.{a}.npy", mmap_mode="r")) for a in _ARRAYS]
+        self._word_vectors, self.words, self._label_rows, self._gloss_rows = arrays[:4]
+        self._vectors, self.leads = arrays[4:]
+        self.word_shares = (1 / np.maximum((self.words >= 0).sum(axis=1), 1)).astype(np.float32)
         self.likeness = lru_cache(maxsize=4096)(self._likeness)
 
     @cached_property
@@ -78,6 +81,10 @@ class Glossary:
     def has_word(self, word: str) -> bool:
         """Whether some label holds the word, or one with its stem."""
         return stem(word) in self._roots[0]
+
+    def holders(self, words: Iterable[str]) -> list[int]:
+        """The schema's words that share a stem with one of these."""
+        return [row for word in words for row in self._roots[0].get(stem(word), ())]
 
     def _likeness(self, word: str) -> Floats:
         """How well a word matches each word of the schema, from 0 to 1, and then a 0 for -1."""
@@ -110,3 +117,13 @@ def _gloss(step: int, steps: Steps, classes: Classes) -> str:
     source = steps.targets[step ^ 1]
     subject = classes.labels[source] if source >= 0 else ""
     return f"{subject} {steps.labels[step]} {steps.comments[step][:120]}".strip()
+
+
+def _leads(label: str, backwards: bool) -> int:
+    """1 if a step arrives at the doer or the role ("manager"), -1 if it leaves it ("manages")."""
+    words = name_words(label) or [""]
+    readings = known_forms(words[0])
+    verbal = "present" in readings or "past" in readings
+    verbal &= words[0] != "has" and not words[0].endswith(("ers", "ors", "nts"))
+    leaves = words[-1] != "by" and (verbal or words[-1] in ("of", "to", "in", "for", "on", "at"))
+    return -1 if leaves != bool(backwards) else 1
