@@ -195,7 +195,7 @@ class Index:
             least = np.minimum.reduceat(least[positions], runs)
             greatest = np.maximum.reduceat(greatest[positions], runs)
             ends = ends[runs]
-        return ends[(least != ends) | (greatest != ends)]
+        return ends.compress((least != ends) | (greatest != ends))
 
     def exits(self, terms: Integers) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         """How many steps each term has, and the places of them all in the `exit_` columns.

@@ -83,7 +83,7 @@ def calculate(operator: str, left: Values, right: Values) -> Values:
     first, second = left.keys[lefts], right.keys[rights]
     with np.errstate(over="ignore", invalid="ignore"):
         if operator == "/":
-            return Values(left.rows[lefts], _as_decimal(first / second))
+            return Values(left.rows[lefts], _as_decimal(first / second) + 0.0)
         size = np.maximum(abs(first), abs(second))
         return Values(left.rows[lefts], _as_decimal(first - second, size))
 

@@ -23,33 +23,37 @@ _ID = re.compile(
 )
 _FILE = re.compile(r"\.(?:jpe?g|png|gif|svg|pdf|html?|php|aspx?)$", re.IGNORECASE)
 _JUDGED = 200
+_ENOUGH = 10
+"""How many IRIs it takes to show a custom."""
 
 
-def names_from_iris(triples: Triples, terms: Ids, subjects: Mask) -> Iterator[tuple[int, str]]:
+def names_from_iris(
+    triples: Triples, terms: Ids, subjects: Mask, named: Mask
+) -> Iterator[tuple[int, str]]:
     """Names for those of `terms`, all IRIs, that read as words.
 
     A namespace is judged as a whole. Where nearly all of it is words, so are "1984" and "AC/DC";
-    where nearly none is, a run of letters is a coincidence.
+    where nearly none is, a run of letters is a coincidence. Only where its IRIs are titles do they
+    add anything to the terms that are already `named`.
     """
     for namespace, members in _namespaces(triples, terms):
-        segments = [
-            s[len(namespace) : -1] for s in triples.spellings.take(sample(members, _JUDGED))
-        ]
-        share = sum(_is_wordy(_last(segment)) for segment in segments) / len(segments)
+        judged = [s[len(namespace) : -1] for s in triples.spellings.take(sample(members, _JUDGED))]
+        share = sum(_is_wordy(_last(segment)) for segment in judged) / len(judged)
         if share < 0.1 and len(members) >= _JUDGED:
             continue
-        flat = sum("/" in segment for segment in segments) <= len(segments) / 10
-        spaced = sum("_" in segment for segment in segments) > len(segments) / 4
-        trusted = flat and share >= 0.8 and len(members) >= 20
+        flat = sum("/" in segment for segment in judged) <= len(judged) / 10
+        spaced = sum("_" in segment for segment in judged) > len(judged) / 4
+        titles = flat and spaced and share >= 0.8 and len(members) >= _ENOUGH
+        if not titles:
+            members = members[~named[members]]
         for term, spelling in zip(members.tolist(), triples.spellings.take(members), strict=True):
             segment = spelling[len(namespace) : -1]
-            if not trusted or (not spaced and "/" in segment):
+            if not titles:
                 segment = _last(segment)
-            if (trusted and (spaced or _is_wordy(segment) or not _ID.search(segment))) or (
-                _is_wordy(segment) and (subjects[term] or not _FILE.search(segment))
-            ):
-                if name := _words(segment, spaced):
-                    yield term, name
+                if not _is_wordy(segment) or (not subjects[term] and _FILE.search(segment)):
+                    continue
+            if name := _words(segment, spaced):
+                yield term, name
 
 
 def _namespaces(triples: Triples, terms: Ids) -> Iterator[tuple[str, Ids]]:

@@ -12,7 +12,7 @@ from graphqa.store.conventions import Conventions
 from graphqa.store.indexing.triples import Triples
 from graphqa.store.spelling import language, lexical
 
-_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[0-9])(?=[A-Z][a-z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _SEPARATORS = re.compile(r"[\W_]+")
 
 
@@ -22,11 +22,14 @@ def split_humps(text: str) -> str:
 
 
 def iri_words(iri: str) -> str:
-    """The lower-case words of an IRI's last segment, or of the last part of a dotted name."""
+    """The lower-case words of an IRI's last segment, or of the last part of a dotted name.
+
+    A final `_s` is what is left of "spouse(s)" once it is made safe for an IRI.
+    """
     segment = re.split(r"[/#:]", iri.rstrip("/#"))[-1]
     parts = unquote(segment).split(".")
     last = next((part for part in reversed(parts) if len(part) > 1), segment)
-    return _SEPARATORS.sub(" ", split_humps(last)).strip().lower()
+    return _SEPARATORS.sub(" ", split_humps(last.removesuffix("_s"))).strip().lower()
 
 
 def language_rank(literal: str) -> int:

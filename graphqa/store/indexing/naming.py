@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from graphqa.store.arrays import distinct, firsts, pack, unpack
+from graphqa.store.arrays import contains, distinct, firsts, pack, unpack
 from graphqa.store.conventions import Conventions
 from graphqa.store.indexing.iri_names import names_from_iris
 from graphqa.store.indexing.labels import Labels
@@ -47,35 +48,39 @@ class Naming:
         self.properties: set[str] = set()
         """Those that hold a name or a part of one."""
         self._aliases: list[tuple[Ids, Ids]] = []
+        self._titles: list[tuple[int, str]] = []
+        self._named_by: defaultdict[str, list[Ids]] = defaultdict(list)
         self._stated = sorted({link.iri for relation in relations for link in relation.links()})
         self._blank = np.array([not text.strip() for text in literals.texts] + [True])
 
         names = _with_subproperties(conventions.names, relations)
         aliases = _with_subproperties(conventions.aliases, relations)
         names = [iri for iri in names if iri in conventions.names or iri not in aliases]
-        self._notes = {*names, *aliases, *conventions.comments}
+        notes = {*names, *aliases, *conventions.comments}
+        self._spelling = {*names, *aliases, *conventions.given_names, *conventions.family_names}
         self.properties.update(names)
         self._name(*triples.of(*names))
-        others = [iri for iri in self._stated if iri not in self._notes]
+        others = [iri for iri in self._stated if iri not in notes]
         unnamed = ~self.named & ~schema
         choices = list(
             choose_columns(triples, others, literals, unnamed, membership, labels, conventions)
         )
         for choice in choices:
             self._name_by_columns(choice)
+        for iri, named in self._named_by.items():  # a title names a book, but not its editor
+            if 2 * sum(map(len, named)) >= len(triples.facts[iri][0]):
+                self.properties.add(iri)
         self._name(*triples.of(*aliases))
         for iri in (*conventions.given_names, *conventions.family_names):
             self.properties.add(iri)
             self._name(*triples.of(iri))
 
-        facts = [triples.facts[iri] for iri in self._stated if iri not in self._notes]
+        facts = [triples.facts[iri] for iri in self._stated if iri not in notes]
         subjects = triples.mask(*(pair[0] for pair in facts))
         self._in_facts = subjects | triples.mask(*(pair[1] for pair in facts))
         self._listed = self._in_facts | ~schema
         present = self._in_facts | triples.mask(*membership.stated.values())
-        nameless = np.flatnonzero(present & ~self.named & triples.iris()).astype(np.int32)
-        for term, name in names_from_iris(triples, nameless, subjects):
-            self._show(term, name)
+        self._name_by_iris(present & triples.iris(), subjects)
         for code in (choice.code for choice in choices if choice.code):
             for term, value in zip(code.subjects.tolist(), code.values.tolist(), strict=True):
                 self.displayed[term] = self.displayed[term] or literals.texts[value]
@@ -91,10 +96,13 @@ class Naming:
         for term, value in zip(terms[listed].tolist(), values[listed].tolist(), strict=True):
             if texts[value] != displayed[term]:
                 yield term, texts[value], Source.ALIAS
+        for term, title in self._titles:
+            yield term, title, Source.ALIAS
         is_value = self._triples.mask()
-        for iri in self._stated:
-            if iri not in self.properties and iri not in self._notes:
-                is_value[self._triples.facts[iri][1]] = True
+        for iri in set(self._stated) - self._spelling:
+            subjects, values = self._triples.facts[iri]
+            naming = contains(distinct(joined(self._named_by.get(iri, ()))), subjects)
+            is_value[values[self._listed[subjects] & ~naming]] = True
         is_value = is_value[: len(texts)] & (self._literals.kinds == Kind.TEXT) & ~self._blank[:-1]
         for term in np.flatnonzero(is_value).tolist():
             if len(texts[term]) < LONGEST_VALUE:
@@ -122,12 +130,20 @@ class Naming:
         for term, name in self._best(terms, values).items():
             self._show(term, name)
 
+    def _name_by_iris(self, wanted: Mask, subjects: Mask) -> None:
+        terms = np.flatnonzero(wanted).astype(np.int32)
+        for term, name in names_from_iris(self._triples, terms, subjects, self.named):
+            if not self.named[term]:
+                self._show(term, name)
+            elif name.lower() != self.displayed[term].lower():
+                self._titles.append((term, name))
+
     def _name_by_columns(self, choice: Choice) -> None:
         for column in choice.names:
-            self.properties.add(column.iri)
             self._name(column.subjects, column.values)
         parts = [column for column in (choice.given, choice.family) if column]
-        self.properties.update(column.iri for column in parts)
+        for column in (*choice.names, *parts):
+            self._named_by[column.iri].append(column.subjects)
         found = [self._best(column.subjects, column.values) for column in parts]
         for term in set().union(*found):
             self._show(term, " ".join(part[term] for part in found if term in part))

@@ -26,9 +26,10 @@ from graphqa.graphs.query import (
     Step,
     Term,
 )
-from graphqa.store.arrays import contains
+from graphqa.store.arrays import NOTHING, contains, distinct
 from graphqa.store.evaluate.nodes import Evaluator
 from graphqa.store.index import Index
+from graphqa.store.interface import Terms
 from graphqa.store.shapes import listable, reached_by, unlistable
 from graphqa.store.sparql.descriptions import describe, some_fact
 from graphqa.store.sparql.measures import Measures, groups_rows
@@ -53,7 +54,7 @@ class Patterns:
 
     def variable(self, node: Node, step: Step | None = None) -> Slot:
         """A new variable for the terms of a node, which `step` leads to or else the node lists."""
-        origin = self.evaluator.terms(node[:1]) if step is None else step
+        origin = self._candidates(node) if step is None else step
         return Slot(self.tokens.variable(self.schema.noun(node, step)), origin)
 
     def slot(self, node: Node, step: Step | None = None) -> tuple[Slot, Node]:
@@ -101,10 +102,19 @@ class Patterns:
         """Follow a path from a bound slot."""
         slots, via = self._slots_along(start, path, end, via)
         for place, step in enumerate(path):
-            self.schema.step(group, slots[place], step, slots[place + 1])
+            self.schema.step(group, slots[place], step, slots[place + 1], slots[place + 1])
             if place == 0 and len(path) > 1:
                 self.constrain(group, slots[1], via, reached_by(step))
         self._forbid_return(group, start, path, end)
+
+    def _candidates(self, node: Node) -> Terms:
+        """The terms that a node's patterns bind before any filter tests them."""
+        match node[:1]:
+            case (AnyOf(nodes),):
+                return distinct(np.concatenate([NOTHING, *map(self._candidates, nodes)]))
+            case (Related((), other),):
+                return self._candidates(other)
+        return self.evaluator.terms(node[:1])
 
     def _size(self, condition: Condition) -> int:
         """How many terms a condition lists. Engines start from the first pattern, other things
@@ -131,18 +141,16 @@ class Patterns:
     def _list_related(self, group: Group, slot: Slot, related: Related) -> None:
         """Begin at the far end if that is known, and work back."""
         path = related.path
-        if not listable(related.other):
-            self._require(group, slot, related, ())
-            return
         end, other = self.slot(related.other, path[-1])
         slots, via = self._slots_along(slot, path, end, related.via)
-        few = not end.is_variable or self._is_narrow(other, path[-1])
+        few = not end.is_variable or (listable(other) and self._is_narrow(other, path[-1]))
         if few:
             group.extend(self.listing(end, other))
-        for place in reversed(range(len(path))):
-            self.schema.step(group, slots[place], path[place], slots[place + 1])
+        fresh = slots[:-1] if few else slots
+        for place in reversed(range(len(path))) if few else range(len(path)):
+            self.schema.step(group, slots[place], path[place], slots[place + 1], *fresh)
         if not few:
-            self.constrain(group, end, other)
+            self.constrain(group, end, other, reached_by(path[-1]))
         if len(path) > 1:
             self.constrain(group, slots[1], via, reached_by(path[0]))
         self._forbid_return(group, slot, path, end)

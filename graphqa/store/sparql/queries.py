@@ -39,38 +39,43 @@ class _Table:
         self._row = NO_ROW
         self._where = Group()
         self._shown: dict[Measure, Slot] = {}
-        self._computed: dict[Measure | Arithmetic, Key] = {}
+        self._computed: dict[Measure, Key] = {}
 
     def selection(self) -> Selection:
-        query, where = self._query, self._where
-        columns = list(dict.fromkeys(query.columns))
+        query, where, columns = self._query, self._where, self._query.columns
         if query.rows is not None:
             self._list_rows()
         # Subqueries come first, and optional columns last.
-        for column in sorted(columns, key=lambda c: (shows_terms(c), may_be_missing(query, c))):
-            if isinstance(column, Arithmetic):
-                self._add_arithmetic(column)
-            elif column.function is Function.VALUE:
-                self._add_terms(column)
-            elif column not in self._computed:
-                self._add_aggregates([c for c in columns if _same_values(c, column)])
+        turns = [(not self._is_certain(column), shows_terms(column)) for column in columns]
+        places = sorted(range(len(columns)), key=turns.__getitem__)
+        keys = {place: self._add(columns[place]) for place in places}
         order = order_of(query)
         order_by = [] if order is None or order.measure.link is None else self._order_by(order)
 
         names: list[str] = []
         formulas: dict[str, str] = {}
-        for column in query.columns:
-            name = formula = self._variable(column)
-            key = self._computed.get(column)
-            if key is not None and key.ragged and self._may_repeat():
+        for _, key in sorted(keys.items()):
+            name = formula = key.text
+            if key.ragged and self._may_repeat():
                 formula = self._measures.as_double(name)
             if name in names or formula != name:
                 name = self._tokens.variable(name)
                 formulas[name] = formula
             names.append(name)
         if not any(map(self._is_certain, columns)):
-            where.filter(any_of([f"BOUND({self._variable(column)})" for column in columns]))
+            where.filter(any_of([f"BOUND({key.text})" for key in keys.values()]))
         return Selection(names, where, formulas, distinct=True, order_by=order_by).flattened()
+
+    def _add(self, column: Measure | Arithmetic) -> Key:
+        """Bind a variable to the column's values."""
+        if isinstance(column, Arithmetic):
+            return self._add_arithmetic(column)
+        if column.function is Function.VALUE:
+            return Key(self._add_terms(column).text)
+        if column not in self._computed:
+            columns = dict.fromkeys(self._query.columns)
+            self._add_aggregates([c for c in columns if _same_values(c, column)])
+        return self._computed[column]
 
     def _list_rows(self) -> None:
         query, patterns = self._query, self._patterns
@@ -81,7 +86,7 @@ class _Table:
         if not any(isinstance(column, Measure) and groups_rows(column) for column in query.columns):
             self._where.extend(patterns.listing(self._row, rest))
 
-    def _add_terms(self, column: Measure) -> None:
+    def _add_terms(self, column: Measure) -> Slot:
         group = Group()
         shown = self._measures.value(group, self._row, self._rows, column)
         if shown is self._row and not self._is_certain(column):
@@ -89,6 +94,7 @@ class _Table:
             group = self._copy_row(column, shown)
         self._shown[column] = shown
         self._join(column, group)
+        return shown
 
     def _copy_row(self, column: Measure, copy: Slot) -> Group:
         """The row again, where it is one of the column's things."""
@@ -120,7 +126,7 @@ class _Table:
             return selection
         return replace(selection, having=NOT_EMPTY)
 
-    def _add_arithmetic(self, column: Arithmetic) -> None:
+    def _add_arithmetic(self, column: Arithmetic) -> Key:
         group = self._where if self._is_certain(column) else Group()
         left, right = (
             self._measures.key(group, self._row, self._rows, side)
@@ -129,12 +135,18 @@ class _Table:
         name = self._tokens.variable("ratio" if column.operator == "/" else "difference")
         if column.operator == "/":
             group.filter(f"{right.text} != 0")
+            # In pyoxigraph a quotient of decimals can be unbound, even 0 / 1.5.
+            left = (
+                left
+                if left.text.startswith("xsd:double")
+                else Key(self._measures.as_double(left.text))
+            )
         group.add(f"BIND({left.text} {column.operator} {right.text} AS {name})", name)
         if groups_rows(column.left) or groups_rows(column.right):
             group.filter(f"BOUND({name})")
-        self._computed[column] = Key(name, ragged=left.ragged or right.ragged)
         if group is not self._where:
             self._where.optional(group)
+        return Key(name, ragged=column.operator == "-" and (left.ragged or right.ragged))
 
     def _join(self, column: Measure, group: Group) -> None:
         if self._is_certain(column):
@@ -173,11 +185,6 @@ class _Table:
                 if len(self._patterns.evaluator.reached(rows, measure).rows) == len(rows):
                     return slot
         return None
-
-    def _variable(self, column: Measure | Arithmetic) -> str:
-        if isinstance(column, Measure) and column in self._shown:
-            return self._shown[column].text
-        return self._computed[column].text
 
     def _is_certain(self, column: Measure | Arithmetic) -> bool:
         """Whether every row of the result has a value in the column."""

@@ -45,8 +45,8 @@ class Schema:
                 return self.noun(condition.nodes[0], None)
         return next((index.classes.labels[c] for c in classes if c >= 0), "thing")
 
-    def step(self, group: Group, start: Slot, step: Step, end: Slot) -> None:
-        """Say that `step` leads from one slot to another."""
+    def step(self, group: Group, start: Slot, step: Step, end: Slot, *fresh: Slot) -> None:
+        """Say that `step` leads from one slot to another. Nothing else binds those in `fresh`."""
         near, far = self._index.sources(step), self._index.sources(step ^ 1)
         alternatives = self._index.alternatives(step)
         chained = any(a.transitive for a in alternatives) and self._has_merged(near)
@@ -64,7 +64,7 @@ class Schema:
                 ]
             )
         for slot, merged in ((start, before), (end, after)):
-            if merged:
+            if merged and any(slot is other for other in fresh):
                 self._represent(group, slot)
 
     def membership(self, member: Slot, category: int, listing: bool) -> list[Group]:
@@ -100,7 +100,7 @@ class Schema:
                 implied.filter(negate(typed.as_test()))
                 merged = merged or self._is_merged(member, None)
             ways.append(implied)
-        for way in ways if merged else ():
+        for way in ways if merged and listing else ():
             self._represent(way, member)
         return ways
 
@@ -204,9 +204,8 @@ class Schema:
     def _represent(self, group: Group, slot: Slot) -> None:
         """Of the terms that are the same, keep the one with the least IRI that has other facts."""
         term = slot.text
-        if not slot.is_variable or term in group.notes:
+        if not slot.is_variable:
             return
-        group.notes.add(term)
         rivals, twin = Group(), self._tokens.variable("twin")
         rivals.triple(term, f"{self._same()}+", twin)
         rivals.filter(f"isIRI({twin}) && (isBlank({term}) || STR({twin}) < STR({term}))")

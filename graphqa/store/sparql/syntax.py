@@ -42,10 +42,11 @@ class Group:
 
     parts: list[str | Filter | Selection] = field(default_factory=list)
     variables: set[str] = field(default_factory=set)
+    """Those that triples and subqueries bind."""
+    tabled: set[str] = field(default_factory=set)
+    """The variables that VALUES binds."""
     repeats: bool = False
     """Whether one binding of `variables` may match more than once."""
-    notes: set[str] = field(default_factory=set)
-    """Labels for the parts that need saying only once."""
 
     def triple(self, subject: str, verb: str, end: str) -> None:
         self.add(f"{subject} {verb} {end} .", subject, verb, end)
@@ -59,7 +60,8 @@ class Group:
             self.parts.append(Filter(test))
 
     def values(self, variable: str, constants: Sequence[str]) -> None:
-        self.add(f"VALUES {variable} {{{_listed(constants, '', ' ')}}}", variable)
+        self.add(f"VALUES {variable} {{{_listed(constants, '', ' ')}}}")
+        self.tabled.add(variable)
 
     def subquery(self, selection: Selection) -> None:
         self.add(selection, *selection.columns)
@@ -69,6 +71,10 @@ class Group:
         self._include(other)
 
     def optional(self, other: Group) -> None:
+        if self.tabled - self.variables:
+            # rdflib drops the rows that do not match, unless more than VALUES binds the variable.
+            table, self.parts = Group(self.parts), []
+            self.subquery(Selection(sorted(self.tabled | self.variables), table))
         self.parts.append(f"OPTIONAL {other}")
         self._include(other)
 
@@ -78,6 +84,8 @@ class Group:
             return
         self.parts.append("\nUNION\n".join(map(str, branches)))
         self.repeats = True
+        for branch in branches:
+            self._include(branch)
 
     def as_test(self) -> str:
         """An expression that says whether the group matches, given the variables around it."""
@@ -97,6 +105,7 @@ class Group:
 
     def _include(self, other: Group) -> None:
         self.variables |= other.variables
+        self.tabled |= other.tabled
         self.repeats |= other.repeats
 
 
@@ -158,6 +167,8 @@ def any_of(tests: Sequence[str]) -> str:
 
 def negate(test: str) -> str:
     """The opposite of a test that is never an error."""
+    if test in (ALWAYS, NEVER):
+        return NEVER if test == ALWAYS else ALWAYS
     if not _is_atom(test):
         return f"!({test})"
     if test.startswith("EXISTS"):

@@ -31,7 +31,11 @@ _KEYWORDS = (
 """Some parsers find these at the start of a prefix."""
 _UNTELLING = frozenset(["a", "com", "http", "https", "net", "org", "www", *_CUSTOMARY.values()])
 _LANGUAGE = re.compile(r"[a-z]{2,8}(-[a-z0-9]{2,8})*")
-_BARE_INTEGER = re.compile(r"0|[1-9][0-9]{0,17}")
+_BARE = {
+    XSD + "integer": re.compile(r"0|[1-9][0-9]*"),
+    XSD + "decimal": re.compile(r"(0|[1-9][0-9]*)[.][0-9]*[1-9]"),
+    XSD + "boolean": re.compile(r"true|false"),
+}
 _ESCAPES = {"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r", "\t": "\\t"}
 _UNSAFE = re.compile(r'[\\"\x00-\x1f\x7f\x85\u2028\u2029]|(?<=\\)[uU]')
 _LONGEST_NAME = 4
@@ -106,9 +110,7 @@ class Tokens:
         if spelling[0] == "<":
             return self.iri(text)
         declared, tag = datatype(spelling), language(spelling)
-        if declared == XSD + "integer" and _BARE_INTEGER.fullmatch(text):
-            return text
-        if declared == XSD + "boolean" and text in ("true", "false"):
+        if declared in _BARE and _BARE[declared].fullmatch(text):
             return text
         return string(text) + (f"^^{self.iri(declared)}" if declared else tag and f"@{tag}")
 
