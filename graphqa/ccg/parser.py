@@ -68,26 +68,6 @@ def parse(
         yield _interpret((derivation,), len(words), harmless)
 
 
-def guess_names(tokens: Sequence[Token], lexicon: Lexicon) -> dict[Span, float]:
-    """Likely names, with no graph to ask: runs of capitalised or unknown words, and quotations."""
-    names = dict.fromkeys(quotations(tokens), -2.0)
-    cased = any(token.text[0].isupper() for token in tokens[1:]) and any(
-        token.text.islower() for token in tokens
-    )
-    start = 0
-    for end, token in enumerate([*tokens, None]):
-        if token and token.word[0].isalpha() and not lexicon.is_closed(token.word):
-            capital = token.text[0].isupper() and (end > 0 or not cased or _capital(tokens, 1))
-            if (capital and cased) or not known_forms(token.word):
-                continue
-        if end > start:
-            names[start, end] = -0.5 * (end - start)
-        start = end + 1
-    if tokens and tokens[0].text.istitle() and not lexicon.is_closed(tokens[0].word):
-        names.setdefault((0, 1), 0.0)
-    return names
-
-
 def quotations(tokens: Sequence[Token]) -> list[Span]:
     """The spans between pairs of quotation marks."""
     spans, opened = [], None
@@ -111,7 +91,7 @@ def lexical_items(
     for (start, end), cost in names.items():
         text = " ".join(token.text for token in tokens[start:end])
         readings.append(("<name>", Word(start, end, text), cost))
-    valued = set()
+    valued: set[int] = set()
     for value in values:
         kind = "<ordinal>" if value.ordinal else "<number>" if value.period is None else "<date>"
         text = " ".join(words[value.start : value.end])
@@ -143,10 +123,6 @@ def leaves(derivation: Derivation) -> list[Item]:
 @cache
 def _rules(lexicon: Lexicon) -> Rules:
     return Rules(lexicon.rules)
-
-
-def _capital(tokens: Sequence[Token], at: int) -> bool:
-    return tokens[at].text[0].isupper() and not known_forms(tokens[0].word).get("verb")
 
 
 def _base(phrase: str) -> str:

@@ -12,6 +12,7 @@ from graphqa.files import cause
 
 COMMANDS = {
     "load": "Load RDF files into a knowledge base.",
+    "parse": "Show a sentence's derivation, logical form and ungrounded graph.",
     "cache": "Show or clear the indexes made on first use.",
 }
 """Each is the click command of that name in the module of that name, imported when it is run."""

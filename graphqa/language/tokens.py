@@ -4,6 +4,11 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
+from graphqa.errors import InputError
+
+MOST_CHARACTERS = 1000
+MOST_TOKENS = 64
+
 _TOKEN = re.compile(
     r"""
       (?:[^\W\d_]\.){2,}(?!\w) | (?:[^\W\d_]\.)+[^\W\d_](?![\w.])   # U.S.A.
@@ -40,6 +45,17 @@ def tokenize(text: str) -> tuple[Token, ...]:
         Token(text[found.start() : found.end()], _fold(found[0]), found.start(), found.end())
         for found in _TOKEN.finditer(text.translate(_QUOTES))
     )
+
+
+def check_length(text: str) -> None:
+    """Refuse a question too long to parse promptly, since parsing takes cubic time."""
+    if len(text) > MOST_CHARACTERS:
+        size, most = f"{len(text):,} characters", MOST_CHARACTERS
+    elif (count := len(_TOKEN.findall(text.translate(_QUOTES)))) > MOST_TOKENS:
+        size, most = f"{count} words and punctuation marks", MOST_TOKENS
+    else:
+        return
+    raise InputError(f"The question has {size}, and the most is {most:,}. Ask a shorter one.")
 
 
 def name_words(text: str) -> list[str]:

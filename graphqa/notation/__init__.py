@@ -1,0 +1,1 @@
+"""Derivations, logical forms and ungrounded graphs, written for people and for other programs."""
