@@ -1,20 +1,25 @@
-"""A weighted CKY chart that gives derivations lazily, cheapest first."""
+"""A weighted CKY chart that gives derivations lazily, cheapest first.
+
+Filling it finds only the least cost of each category over each span. The ways to make a
+constituent are listed later, for the few that a wanted derivation passes through.
+"""
 
 from __future__ import annotations
 
 import heapq
-import threading
-from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Iterable, Iterator
+from math import inf
+from operator import itemgetter
 from typing import NamedTuple, TypeAlias
 
-from graphqa.ccg.categories import Category, Combinator, accepts, combine
+from graphqa.ccg.categories import Category, Combinator
+from graphqa.ccg.lattice import Reading
 from graphqa.ccg.lexicon import Entry
 from graphqa.ccg.logic import Word
+from graphqa.ccg.rules import Change, Join, Rules
 
-_COMBINATOR_COSTS = {Combinator.COMPOSE: 0.05, Combinator.CROSS: 0.1}
-_DISTANCE_COST = 0.02
-"""For each token of what a modifier follows, so that it prefers the nearest head."""
+_WIDEST_INNER = 20
+"""A wider constituent must begin or end the text, which keeps long texts from cubic time."""
 
 
 class Item(NamedTuple):
@@ -36,142 +41,136 @@ class Derivation(NamedTuple):
     children: tuple[Derivation, ...] = ()
 
 
-_Key: TypeAlias = tuple[int, int, int]
-_Way: TypeAlias = tuple[float, float, Item | Entry | Combinator, tuple[_Key, ...]]
+class _Cell:
+    """The constituents over one span."""
+
+    __slots__ = ("categories", "changes", "costs", "readings", "splits")
+
+    categories: frozenset[int]
+    changes: list[Change]
+
+    def __init__(self) -> None:
+        self.costs: dict[int, float] = {}
+        self.readings: list[Reading] = []
+        self.splits: list[tuple[int, _Cell, _Cell, list[Join]]] = []
+
+
+_Constituent: TypeAlias = tuple[_Cell, int]
+_Way: TypeAlias = tuple[float, float, Item | Entry | Combinator, tuple[_Constituent, ...]]
 """The least cost of one way to make a constituent, its own share of that, and its parts."""
 
 
-class Rules:
-    """Numbers categories, and remembers what sets of them make, so that a split is one look-up."""
-
-    def __init__(self, unary: Sequence[Entry]) -> None:
-        self.categories: list[Category] = []
-        self._numbers: dict[Category, int] = {}
-        self._unary = unary
-        self._lock = threading.Lock()
-        self._pair = lru_cache(maxsize=None)(self._combine_pair)
-        self.binary = lru_cache(maxsize=200_000)(self._combine_sets)
-        self.closure = lru_cache(maxsize=20_000)(self._close)
-        self.of_entry = lru_cache(maxsize=None)(lambda entry: self.number(entry.category))
-
-    def number(self, category: Category) -> int:
-        with self._lock:
-            if category not in self._numbers:
-                self._numbers[category] = len(self.categories)
-                self.categories.append(category)
-            return self._numbers[category]
-
-    def _combine_pair(self, left: int, right: int) -> list[tuple[int, int, int, Combinator]]:
-        made = combine(self.categories[left], self.categories[right])
-        return [(left, right, self.number(result), how) for result, how in made]
-
-    def _combine_sets(
-        self, lefts: frozenset[int], rights: frozenset[int]
-    ) -> list[tuple[int, int, int, Combinator]]:
-        ordered = self._in_order(rights)
-        return [m for left in self._in_order(lefts) for r in ordered for m in self._pair(left, r)]
-
-    def _close(self, found: frozenset[int]) -> tuple[frozenset[int], list[tuple[int, int, Entry]]]:
-        present, steps = self._in_order(found), []
-        for rule in self._unary:
-            assert rule.source is not None
-            result = self.of_entry(rule)
-            sources = [
-                n for n in present if n != result and accepts(rule.source, self.categories[n])
-            ]
-            steps += [(source, result, rule) for source in sources]
-            if sources and result not in present:
-                present.append(result)
-        return frozenset(present), steps
-
-    def _in_order(self, numbers: Iterable[int]) -> list[int]:
-        """Numbers depend on what was parsed before; ties between derivations must not."""
-        return sorted(numbers, key=self._spelling)
-
-    @lru_cache(maxsize=None)  # noqa: B019, UP033
-    def _spelling(self, number: int) -> str:
-        return str(self.categories[number])
-
-
 class Chart:
-    """Every constituent over a lattice of lexical items."""
+    """Every constituent over a lattice of readings."""
 
-    def __init__(self, items: Iterable[Item], length: int, rules: Rules) -> None:
+    def __init__(self, readings: Iterable[Reading], length: int, rules: Rules) -> None:
         self._rules = rules
-        self._ways: dict[tuple[int, int], dict[int, list[_Way]]] = {}
-        self._found: dict[_Key, list[Derivation]] = {}
-        self._queues: dict[_Key, list[tuple[float, int, tuple[int, ...]]]] = {}
-        for item in items:
-            cell = self._ways.setdefault((item.start, item.end), {})
-            cell.setdefault(rules.of_entry(item.entry), []).append((item.cost, item.cost, item, ()))
-        self._fill(length)
-
-    def derivations(self, start: int, end: int, category: Category) -> Iterator[Derivation]:
-        """The derivations of a category over a span, cheapest first."""
-        number = self._rules.number(category)
-        rank = 0
-        if number in self._ways.get((start, end), ()):
-            while derivation := self._nth((start, end, number), rank):
-                yield derivation
-                rank += 1
-
-    def _fill(self, length: int) -> None:
-        cells: list[dict[int, tuple[frozenset[int], dict[int, float]]]]
-        cells = [{} for _ in range(length + 1)]
-        binary = self._rules.binary
+        self._rows: list[dict[int, _Cell]] = [{} for _ in range(length + 1)]
+        self._ways: dict[_Constituent, list[_Way]] = {}
+        lexical = self._seed(readings, length)
         for start in reversed(range(length)):
-            row = cells[start]
-            for end in range(start + 1, length + 1):
-                ways = self._ways.get((start, end), {})
-                for middle, (lefts, left_costs) in row.items():
-                    if (other := cells[middle].get(end)) is None:
-                        continue
-                    for left, right, made, how in binary(lefts, other[0]):
-                        if how is Combinator.BACKWARD:
-                            own = _DISTANCE_COST * (middle - start)
-                        else:
-                            own = _COMBINATOR_COSTS.get(how, 0.0)
-                        parts = (start, middle, left), (middle, end, right)
-                        way = own + left_costs[left] + other[1][right], own, how, parts
-                        ways.setdefault(made, []).append(way)
-                if ways:
-                    self._ways[start, end] = ways
-                    row[end] = self._close(start, end, ways)
+            last = min(start + _WIDEST_INNER, length) if start else length
+            for end in sorted({*range(start + 1, last + 1), *lexical[start], length}):
+                self._fill(start, end, lexical[start].get(end))
 
-    def _close(
-        self, start: int, end: int, ways: dict[int, list[_Way]]
-    ) -> tuple[frozenset[int], dict[int, float]]:
-        costs = {made: min([way[0] for way in found]) for made, found in ways.items()}
-        present, steps = self._rules.closure(frozenset(ways))
-        for source, made, rule in steps:
-            cost = costs[source] + rule.cost
-            ways.setdefault(made, []).append((cost, rule.cost, rule, ((start, end, source),)))
-            if cost < costs.get(made, 1e9):
-                costs[made] = cost
-        return present, costs
+    def costs(self, category: Category) -> dict[tuple[int, int], float]:
+        """The least cost of a category over each span that has it."""
+        number = self._rules.number(category)
+        return {
+            (start, end): cell.costs[number]
+            for start, row in enumerate(self._rows)
+            for end, cell in row.items()
+            if number in cell.costs
+        }
 
-    def _nth(self, key: _Key, rank: int) -> Derivation | None:
-        """Huang and Chiang's lazy k-best: a way's successors are queued only once it is used."""
-        ways = self._ways[key[0], key[1]][key[2]]
-        if key not in self._found:
-            self._found[key] = []
-            self._queues[key] = [(way[0], n, (0,) * len(way[3])) for n, way in enumerate(ways)]
-            heapq.heapify(self._queues[key])
-        found, queue = self._found[key], self._queues[key]
-        while len(found) <= rank and queue:
-            bound, number, ranks = heapq.heappop(queue)
-            _, own, step, parts = ways[number]
-            children = [self._nth(part, n) for part, n in zip(parts, ranks, strict=True)]
-            made = tuple([child for child in children if child])
-            if len(made) < len(parts):
-                continue
-            cost = own + sum([child.cost for child in made])
-            if cost > bound + 1e-9:
-                heapq.heappush(queue, (cost, number, ranks))
-                continue
-            found.append(Derivation(self._rules.categories[key[2]], cost, step, made))
-            for side in range(len(ranks)):
-                if not any(ranks[side + 1 :]):
-                    later = (*ranks[:side], ranks[side] + 1, *ranks[side + 1 :])
-                    heapq.heappush(queue, (cost, number, later))
-        return found[rank] if rank < len(found) else None
+    def derivations(
+        self, start: int, end: int, category: Category, window: float = inf
+    ) -> Iterator[Derivation]:
+        """The derivations over a span, cheapest first, up to `window` dearer than the best.
+
+        By Lawler's method: a derivation is the best one with some choices changed, and its
+        successors each change one more, no earlier in the tree than the last that was changed.
+        """
+        cell, number = self._rows[start].get(end), self._rules.number(category)
+        if cell is None or number not in cell.costs:
+            return
+        queue: list[tuple[float, int, int, dict[_Constituent, int]]] = [(0.0, 0, 0, {})]
+        queued = 0
+        while queue:
+            extra, _, last, choices = heapq.heappop(queue)
+            steps: list[tuple[_Constituent, list[_Way], int]] = []
+            yield self._build((cell, number), choices, steps)
+            for place, (part, ways, choice) in enumerate(steps[last:], last):
+                if choice + 1 < len(ways):
+                    dearer = extra + ways[choice + 1][0] - ways[choice][0]
+                    if dearer <= window:
+                        queued += 1
+                        heapq.heappush(queue, (dearer, queued, place, choices | {part: choice + 1}))
+
+    def _seed(self, readings: Iterable[Reading], length: int) -> list[dict[int, _Cell]]:
+        rows: list[dict[int, _Cell]] = [{} for _ in range(length)]
+        for reading in readings:
+            start, end, _, key, base = reading
+            cell = rows[start].get(end) or rows[start].setdefault(end, _Cell())
+            cell.readings.append(reading)
+            costs = cell.costs
+            for made, entry in self._rules.entries(key):
+                if (cost := base + entry.cost) < costs.get(made, inf):
+                    costs[made] = cost
+        return rows
+
+    def _fill(self, start: int, end: int, cell: _Cell | None) -> None:
+        rows, joins_of = self._rows, self._rules.joins
+        for middle, first in rows[start].items():
+            second = rows[middle].get(end)
+            if second and (joins := joins_of(first.categories, second.categories)):
+                cell = cell or _Cell()
+                width, costs, lefts, rights = middle - start, cell.costs, first.costs, second.costs
+                cell.splits.append((width, first, second, joins))
+                for left, right, made, fixed, each, _ in joins:
+                    cost = fixed + each * width + lefts[left] + rights[right]
+                    if cost < costs.get(made, inf):
+                        costs[made] = cost
+        if cell:
+            costs = cell.costs
+            cell.categories, cell.changes = self._rules.closure(frozenset(costs))
+            for source, made, own, _ in cell.changes:
+                if (cost := costs[source] + own) < costs.get(made, inf):
+                    costs[made] = cost
+            rows[start][end] = cell
+
+    def _build(
+        self,
+        part: _Constituent,
+        choices: dict[_Constituent, int],
+        steps: list[tuple[_Constituent, list[_Way], int]],
+    ) -> Derivation:
+        ways = self._ways.get(part) or self._ways.setdefault(part, self._list_ways(*part))
+        choice = choices.get(part, 0)
+        steps.append((part, ways, choice))
+        _, cost, step, parts = ways[choice]
+        children: tuple[Derivation, ...] = ()
+        for below in parts:
+            child = self._build(below, choices, steps)
+            cost += child.cost
+            children += (child,)
+        return Derivation(self._rules.categories[part[1]], cost, step, children)
+
+    def _list_ways(self, cell: _Cell, wanted: int) -> list[_Way]:
+        ways: list[_Way] = []
+        for start, end, word, key, base in cell.readings:
+            for made, entry in self._rules.entries(key):
+                if made == wanted:
+                    cost = base + entry.cost
+                    ways.append((cost, cost, Item(start, end, word, entry, cost), ()))
+        for width, first, second, joins in cell.splits:
+            for left, right, made, fixed, each, how in joins:
+                if made == wanted:
+                    own = fixed + each * width
+                    cost = own + first.costs[left] + second.costs[right]
+                    ways.append((cost, own, how, ((first, left), (second, right))))
+        for source, made, own, rule in cell.changes:
+            if made == wanted:
+                ways.append((cell.costs[source] + own, own, rule, ((cell, source),)))
+        ways.sort(key=itemgetter(0))
+        return ways

@@ -5,17 +5,15 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from typing import Any
-
-from lark import Lark, Token, Tree, UnexpectedInput
 
 from graphqa.ccg import terms
 from graphqa.ccg.categories import Atomic, Category, Functor
 from graphqa.ccg.logic import TRUE
+from graphqa.ccg.syntax import Syntax, read_syntax, remembered_syntax
 from graphqa.ccg.terms import Term
 from graphqa.errors import InputError
 
-_FOLDER = Path(__file__).parent
+_ENGLISH = Path(__file__).parent / "lexicon.ccg"
 _ARITIES = {
     "type": 2, "mod": 2, "name": 2, "value": 2, "event": 2, "arg": 3,
     "same": 2, "member": 2, "mark": 3, "compare": 4,
@@ -53,77 +51,71 @@ class Lexicon:
 @cache
 def english() -> Lexicon:
     """The lexicon that ships with GraphQA."""
-    return read_lexicon((_FOLDER / "lexicon.ccg").read_text(encoding="utf-8"))
+    statements = remembered_syntax(_ENGLISH.read_text(encoding="utf-8"), _ENGLISH.name)
+    return _Reader(_ENGLISH.name).read(statements)
 
 
 def read_lexicon(text: str, place: str = "lexicon") -> Lexicon:
     """Read a lexicon in the notation of `notation.lark`."""
     try:
-        tree = _notation().parse(text + "\n")
-    except UnexpectedInput as error:
-        raise InputError(
-            f"{place}, line {error.line}: this cannot be read.\n{error.get_context(text)}"
-        ) from error
-    reader = _Reader(place)
-    for statement in tree.children:
-        reader.read(statement)
-    return reader.lexicon
-
-
-@cache
-def _notation() -> Lark:
-    return Lark((_FOLDER / "notation.lark").read_text(encoding="utf-8"), parser="lalr")
+        return _Reader(place).read(read_syntax(text, place))
+    except RecursionError as error:
+        raise InputError(f"{place}: a category or a term is nested too deeply.") from error
 
 
 class _Reader:
     def __init__(self, place: str) -> None:
-        self.lexicon = Lexicon()
+        self._lexicon = Lexicon()
         self._place = place
         self._aliases: dict[str, Category] = {}
         self._groups: dict[str, list[str]] = {}
         self._macros: dict[str, Term] = {"true": terms.constant(TRUE)}
 
-    def read(self, statement: Any) -> None:
-        match statement.data, statement.children:
-            case "alias", [name, category]:
+    def read(self, statements: list[Syntax]) -> Lexicon:
+        for statement in statements:
+            self._statement(statement)
+        return self._lexicon
+
+    def _statement(self, statement: Syntax) -> None:
+        match statement:
+            case "alias", _, [name, category]:
                 self._aliases[name] = self._category(category)
-            case "group", [name, keys]:
+            case "group", _, [name, keys]:
                 self._groups[name] = self._keys(keys)
-            case "macro", [name, term]:
+            case "macro", _, [name, term]:
                 self._macros[name] = self._term(term, ())
-            case "entry", [keys, category, term, cost]:
+            case "entry", _, [keys, category, term, cost]:
                 entry = Entry(self._category(category), self._term(term, ()), _cost(cost))
                 for key in self._keys(keys):
-                    self.lexicon.entries.setdefault(key, []).append(entry)
-            case "rule", [name, source, category, term, cost]:
+                    self._lexicon.entries.setdefault(key, []).append(entry)
+            case "rule", _, [name, source, category, term, cost]:
                 meaning = self._category(category), self._term(term, ()), _cost(cost)
-                self.lexicon.rules.append(Entry(*meaning, name[1:-1], self._category(source)))
-            case kind, [keys, cost]:
-                table = self.lexicon.skips if kind == "skip" else self.lexicon.opens
+                self._lexicon.rules.append(Entry(*meaning, name[1:-1], self._category(source)))
+            case kind, _, [keys, cost]:
+                table = self._lexicon.skips if kind == "skip" else self._lexicon.opens
                 table.update(dict.fromkeys(self._keys(keys), _cost(cost)))
 
-    def _keys(self, tree: Any) -> list[str]:
-        return [word for key in tree.children for word in self._groups.get(key, [key.strip('"')])]
+    def _keys(self, tree: Syntax) -> list[str]:
+        return [word for key in tree[2] for word in self._groups.get(key, [key.strip('"')])]
 
-    def _category(self, tree: Tree[Token]) -> Category:
-        parts: list[Any] = tree.children
-        if tree.data == "functor":
-            return Functor(self._category(parts[0]), str(parts[1]), self._category(parts[2]))
-        category = self._aliases.get(parts[0], Atomic(str(parts[0])))
+    def _category(self, tree: Syntax) -> Category:
+        kind, _, parts = tree
+        if kind == "functor":
+            return Functor(self._category(parts[0]), parts[1], self._category(parts[2]))
+        category = self._aliases.get(parts[0]) or Atomic(parts[0])
         return _with_features(category, tuple(parts[1].split("|"))) if parts[1:] else category
 
-    def _term(self, tree: Tree[Token], bound: tuple[str, ...]) -> Term:
-        parts: list[Any] = tree.children
-        match tree.data:
+    def _term(self, tree: Syntax, bound: tuple[str, ...]) -> Term:
+        kind, line, parts = tree
+        match kind:
             case "abstraction" | "existential":
-                names = [str(name) for name in parts[:-1]]
-                term = self._term(parts[-1], (*bound, *names))
-                bind = terms.abstraction if tree.data == "abstraction" else terms.existential
-                for name in reversed(names):
-                    term = bind(name, term)
+                *names, body = parts
+                term = self._term(body, (*bound, *names))
+                for _ in names:
+                    term = (terms.abstraction if kind == "abstraction" else terms.existential)(term)
                 return term
             case "disjunction" | "conjunction":
-                operator = "or" if tree.data == "disjunction" else "and"
+                operator = "or" if kind == "disjunction" else "and"
                 return terms.connective(operator, [self._term(part, bound) for part in parts])
             case "negated":
                 return terms.negation(self._term(parts[0], bound))
@@ -132,20 +124,23 @@ class _Reader:
             case "atom":
                 predicate = parts[0][:-1]
                 if _ARITIES.get(predicate) != len(parts) - 1:
-                    raise self._error(parts[0], f"there is no {predicate}/{len(parts) - 1}")
+                    raise self._error(line, f"there is no {predicate}/{len(parts) - 1}")
                 return terms.atom(predicate, [self._term(part, bound) for part in parts[1:]])
             case "text":
                 return terms.constant(parts[0][1:-1])
             case "word":
                 return terms.current_word
-        if parts[0] in bound:
-            return terms.reference(str(parts[0]))
-        if parts[0] not in self._macros:
-            raise self._error(parts[0], f'"{parts[0]}" is neither bound nor defined by let')
-        return self._macros[parts[0]]
+        return self._reference(parts[0], line, bound)
 
-    def _error(self, token: Token, cause: str) -> InputError:
-        return InputError(f"{self._place}, line {token.line}: {cause}.")
+    def _reference(self, name: str, line: int, bound: tuple[str, ...]) -> Term:
+        if name in bound:
+            return terms.reference(len(bound) - 1 - bound[::-1].index(name))
+        if name not in self._macros:
+            raise self._error(line, f'"{name}" is neither bound nor defined by let')
+        return terms.closed(self._macros[name]) if bound else self._macros[name]
+
+    def _error(self, line: int, cause: str) -> InputError:
+        return InputError(f"{self._place}, line {line}: {cause}.")
 
 
 def _with_features(category: Category, features: tuple[str, ...]) -> Category:
@@ -154,5 +149,5 @@ def _with_features(category: Category, features: tuple[str, ...]) -> Category:
     return Functor(_with_features(category.result, features), category.slash, category.argument)
 
 
-def _cost(tree: Any) -> float:
-    return float(tree.children[0]) if tree.children else 0.0
+def _cost(tree: Syntax) -> float:
+    return float(tree[2][0]) if tree[2] else 0.0

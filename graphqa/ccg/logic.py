@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from itertools import count
 from typing import NamedTuple, TypeAlias
 
 Variable: TypeAlias = int
@@ -17,16 +17,14 @@ class Word(NamedTuple):
     lemma: str
 
 
-@dataclass(frozen=True, slots=True)
-class Atom:
+class Atom(NamedTuple):
     """One of the predicates that the head of the lexicon lists, and its arguments."""
 
     predicate: str
     arguments: tuple[Variable | Word | str, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Connective:
+class Connective(NamedTuple):
     """`and`, `or` or `not`. The conjunction of nothing is true."""
 
     operator: str
@@ -50,26 +48,34 @@ Scope: TypeAlias = tuple[Branch, ...]
 
 def join(operator: str, parts: list[Formula]) -> Formula:
     """Join formulas by `and` or `or`, flattening any that are joined the same way."""
-    flat: list[Formula] = []
+    flat: tuple[Formula, ...] = ()
     for part in parts:
         if isinstance(part, Connective) and part.operator == operator:
-            flat.extend(part.parts)
+            flat += part.parts
         else:
-            flat.append(part)
-    return Connective(operator, tuple(flat))
+            flat += (part,)
+    return Connective(operator, flat)
 
 
 def scoped_atoms(formula: Formula) -> Iterator[tuple[Atom, Scope]]:
     """Each atom, with the negations and disjunctions that it lies under."""
-    stack: list[tuple[Formula, Scope]] = [(formula, ())]
-    number = 0
-    while stack:
-        part, scope = stack.pop()
+    found: list[tuple[Atom, Scope]] = []
+    _collect((formula,), (), count(1), found)
+    return iter(found)
+
+
+def _collect(
+    parts: tuple[Formula, ...],
+    scope: Scope,
+    numbers: Iterator[int],
+    found: list[tuple[Atom, Scope]],
+) -> None:
+    for part in parts:
         if isinstance(part, Atom):
-            yield part, scope
+            found.append((part, scope))
         elif part.operator == "and":
-            stack.extend([(inner, scope) for inner in part.parts[::-1]])
+            _collect(part.parts, scope, numbers, found)
         else:
-            number += 1
-            for side in reversed(range(len(part.parts))):
-                stack.append((part.parts[side], (*scope, Branch(part.operator, number, side))))
+            number = next(numbers)
+            for side, inner in enumerate(part.parts):
+                _collect((inner,), (*scope, Branch(part.operator, number, side)), numbers, found)

@@ -11,7 +11,8 @@ from graphqa.language.values import Span, Value
 
 _QUOTED = -3.0
 _CAPITALISED = -1.5
-_UNKNOWN = -0.6
+_GUESS = 0.4
+_UNKNOWN = -0.9
 _PART_UNKNOWN = -0.1
 _BARE_NOUN = 0.3
 _UNCAPITALISED = 1.5
@@ -81,7 +82,7 @@ def _by_spelling(
                 unknown = sum(not tags for tags in known[start:end])
                 others = end - start - unknown
                 if unknown:
-                    cost = _UNKNOWN * unknown + _PART_UNKNOWN * others
+                    cost = _GUESS + _UNKNOWN * unknown + _PART_UNKNOWN * others
                     yield (start, end), _UNCAPITALISED if cased else cost
         if not cased and _is_bare(tokens, first, last, lexicon):
             yield (first, last), _BARE_NOUN - 0.4 * (last - first)
