@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from graphqa.ccg.lexicon import Lexicon
@@ -41,8 +42,7 @@ class Lattice:
         self._readings: list[Reading] = []
         self._skips = {(at, at + 1): 0.0 for at, word in enumerate(words) if not word[0].isalnum()}
         for (start, end), cost in names.items():
-            text = " ".join([token.text for token in tokens[start:end]])
-            self._add(Word(start, end, text), "<name>", cost)
+            self._add(Word(start, end, as_typed(tokens[start:end])), "<name>", cost)
         for value in values:
             key = "<ordinal>" if value.ordinal else "<date>" if value.period else "<number>"
             self._add(Word(value.start, value.end, " ".join(words[value.start : value.end])), key)
@@ -105,6 +105,14 @@ class Lattice:
                 if cost + rest < found.get(stop, _DEAREST_RUN):
                     found[stop] = cost + rest
         return runs
+
+
+def as_typed(tokens: Sequence[Token]) -> str:
+    """The text of some tokens, with one space wherever there was any."""
+    text = tokens[0].text
+    for before, token in pairwise(tokens):
+        text += " " * (before.end < token.start) + token.text
+    return text
 
 
 @lru_cache(maxsize=8)

@@ -16,6 +16,9 @@ _UNKNOWN = -0.9
 _PART_UNKNOWN = -0.1
 _BARE_NOUN = 0.3
 _UNCAPITALISED = 1.5
+_LAST_RESORT = 2.5
+_NUMBERED = 0.5
+"""The further cost of taking a number into a name: "Apollo 13"."""
 _LONGEST_GUESS = 3
 _PARTICLES = frozenset(
     ("of", "the", "de", "da", "del", "van", "von", "la", "le", "-", "&", "'", "'s", ".")
@@ -36,6 +39,8 @@ def guess_names(
     names = dict(_by_spelling(tokens, content, capitals, lexicon))
     for start, end in _runs(capitals):
         names[start, end] = _CAPITALISED * (end - start)
+        if end < len(tokens) and tokens[end].word.isdigit():
+            names[start, end + 1] = names[start, end] + _NUMBERED
     for start, end in _joined(tokens, _runs(capitals)):
         names[start, end] = _CAPITALISED * sum(capitals[start:end]) + 0.5
     for start, end in quotations(tokens):
@@ -76,6 +81,9 @@ def _by_spelling(
         for at, tags in enumerate(known)
     ]
     cased = any(capitals[1:])
+    for at in range(0 if cased else len(tokens) - 1):
+        if content[at] and nominal[at + 1]:
+            yield (at, at + 2), _LAST_RESORT
     for first, last in _runs(nominal):
         for start in range(first, last):
             for end in range(start + 1, min(start + _LONGEST_GUESS, last) + 1):

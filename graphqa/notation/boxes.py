@@ -22,6 +22,10 @@ class Condition(NamedTuple):
     predicate: str
     arguments: tuple[Symbol, ...]
 
+    @property
+    def is_equation(self) -> bool:
+        return self.predicate == EQUALS and len(self.arguments) == 2
+
 
 class Compound(NamedTuple):
     """`not` over one box, or `or` over several."""

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from graphqa.ccg.categories import NP, Atomic, Category
 from graphqa.ccg.chart import Derivation, Item
+from graphqa.ccg.lattice import as_typed
 from graphqa.ccg.lexicon import Entry
 from graphqa.language.tokens import Token
 
@@ -35,10 +36,7 @@ def tree_lines(derivations: Sequence[Derivation], tokens: Sequence[Token], width
 
 def item_text(item: Item, tokens: Sequence[Token]) -> str:
     """An item's words as they were typed, without any skipped tokens beside them."""
-    own = tokens[item.word.start : item.word.end]
-    return "".join(
-        " " * (n > 0 and own[n - 1].end < token.start) + token.text for n, token in enumerate(own)
-    )
+    return as_typed(tokens[item.word.start : item.word.end])
 
 
 def _label(derivation: Derivation, tokens: Sequence[Token]) -> tuple[str, tuple[Derivation, ...]]:

@@ -4,7 +4,6 @@ import re
 
 from graphqa.ccg.logic import Formula
 from graphqa.notation.boxes import Box, Compound, Condition, box_of
-from graphqa.notation.predications import EQUALS
 
 _RESERVED = re.compile(
     r"[A-Za-z]\d*|all|and|exist|exists|forall|iff|implies|iota|not|or|some|DRS|PRO"
@@ -49,7 +48,7 @@ class _Writer:
         arguments = [
             self._identifier(a.text, 0) if a.is_constant else a.text for a in condition.arguments
         ]
-        if condition.predicate == EQUALS:
+        if condition.is_equation:
             return f"({' = '.join(arguments)})"
         return f"{self._identifier(condition.predicate, len(arguments))}({', '.join(arguments)})"
 

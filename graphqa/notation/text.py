@@ -11,11 +11,11 @@ from graphqa.language.tokens import Token
 from graphqa.notation.boxes import Box, Compound, Condition, box_of
 from graphqa.notation.derivations import printable, tree_lines
 from graphqa.notation.outline import outline
-from graphqa.notation.predications import EQUALS, Symbol
+from graphqa.notation.predications import Symbol
 
 WIDTH = 76
 """What is left of 80 columns when the text is indented under a heading."""
-_PLAIN = re.compile(r"(?![exyz]\d*$)\w+(?:[ .]\w+|,\d+)*")
+_PLAIN = re.compile(r"(?![exyz]\d*$)\w+(?:[ .'-]\w+|,\d+)*")
 
 
 def derivation_text(parse: Parse, tokens: Sequence[Token]) -> str:
@@ -83,7 +83,7 @@ def _condition(condition: Condition | Compound) -> str:
         sides = (f"({_box(b)})" if b.conditions[1:] else _box(b) for b in condition.boxes)
         return f"({' ∨ '.join(sides)})"
     arguments = [_symbol(argument) for argument in condition.arguments]
-    if condition.predicate == EQUALS:
+    if condition.is_equation:
         return " = ".join(arguments)
     return f"{printable(condition.predicate)}({', '.join(arguments)})"
 
