@@ -17,13 +17,17 @@ _LEVELS = {"[": 1, "{": 1, "]": -1, "}": -1}
 
 
 def json_triples(blocks: Iterable[bytes], base: str) -> Iterator[Triple]:
-    """The facts of a JSON-LD document. The strict parser would drop those with a bad IRI."""
+    """The facts of a JSON-LD document. The strict parser would drop those with a bad IRI.
+
+    It would also drop a key that the context does not define. That becomes the property
+    `<base#key>`, whose last segment still spells the key.
+    """
     text = as_file(map(encoded, _shallow(text_blocks(blocks))))
     try:
         for quad in parse(
             text, RdfFormat.JSON_LD, base_iri=base, lenient=True, rename_blank_nodes=True
         ):
-            yield repair_triple(quad.triple, base)
+            yield repair_triple(quad.triple, base + "#")
     except SyntaxError as error:
         raise syntax_fault(error) from error
 

@@ -168,6 +168,11 @@ def test_an_external_entity_is_not_read(fault, tmp_path):
     assert "defined outside the file" in fault("g.rdf", xml("&x;", prolog=prolog))
 
 
+def test_a_key_that_the_context_lacks_keeps_its_name(read):
+    facts = read("g.jsonld", f'{{"@id": "{E}zoe", "remarks": "new"}}')
+    assert facts == {(f"{E}zoe", f"{E}base#remarks", "new")}
+
+
 def test_a_remote_context_is_not_fetched(fault, listener):
     assert "never uses the network" in fault("g.jsonld", f'{{"@context": "{listener}", "a": 1}}')
 
