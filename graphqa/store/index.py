@@ -23,6 +23,9 @@ from graphqa.store.columns import Strings, open_column
 from graphqa.store.interface import Cell, Classes, Entity, Steps, Terms
 from graphqa.store.spelling import lexical, value
 
+LIST_MEMBER = "urn:graphqa:list:member"
+"""Stands, wherever a property's IRI may, for the path `rdf:rest*/rdf:first`."""
+
 
 class Link(NamedTuple):
     """A property as the graph states it, read from subject to object unless `backwards`."""

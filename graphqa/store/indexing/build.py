@@ -18,6 +18,7 @@ from graphqa.store.indexing.habits import write_habits
 from graphqa.store.indexing.identity import merge_same
 from graphqa.store.indexing.interning import Interner
 from graphqa.store.indexing.labels import Labels
+from graphqa.store.indexing.lists import with_list_members
 from graphqa.store.indexing.literals import read_literals
 from graphqa.store.indexing.membership import find_members, write_membership
 from graphqa.store.indexing.naming import Naming
@@ -79,6 +80,7 @@ def _build(
     triples, merged, representatives = merge_same(triples, schema)
     write_column(folder, "same.merged", merged)
     write_column(folder, "same.representatives", representatives)
+    triples = with_list_members(triples)
     relations = find_relations(triples, fact_properties(triples, schema, conventions))
     membership = find_members(triples, relations, conventions)
     write_membership(folder, membership)
@@ -87,7 +89,7 @@ def _build(
     labels = Labels(triples, conventions)
     literals = read_literals(triples)
     naming = Naming(triples, relations, literals, membership, schema, labels, conventions)
-    kinds = np.where(naming.named, Kind.THING, Kind.MEDIATOR).astype(np.int8)
+    kinds = np.where(naming.things, Kind.THING, Kind.MEDIATOR).astype(np.int8)
     kinds[: len(literals)] = literals.kinds
     triples.spellings.write(folder, "terms")
     Strings.of(naming.displayed).write(folder, "terms.labels")

@@ -11,6 +11,7 @@ import numpy as np
 
 from graphqa.store.arrays import sample
 from graphqa.store.indexing.labels import split_humps
+from graphqa.store.indexing.roles import Roles
 from graphqa.store.indexing.triples import Ids, Mask, Triples
 
 _NAMESPACE = re.compile(r"<(?:[^/#]*//[^/#]*/(?:[^/#]*[/#])?|[^#]*#|[^/]*:)?")
@@ -21,6 +22,12 @@ _ID = re.compile(
     r"|^[^\W\d_]+[-_.:/]\d+$"  # a word and a serial number
     r"|^[^\W\d_]\.[a-z\d_]+$"  # a one-letter namespace
 )
+_CODE = re.compile(
+    r"(?=.{3,24}$)(?=.*\d)(?=.*[A-Z])[A-Z\d]+(?:[-_.][A-Z\d]+)*"
+    r"|[A-Za-z][a-z]{2,}(?:[-_]?[A-Z][a-z]+)*[-_]?\d{1,9}"
+    r"|\+\d[-\d]{6,}"
+)
+_FALSE_HUMP = re.compile(r"(?<=\bMc) |(?<=^[a-z]) ")
 _FILE = re.compile(r"\.(?:jpe?g|png|gif|svg|pdf|html?|php|aspx?)$", re.IGNORECASE)
 _JUDGED = 200
 _ENOUGH = 10
@@ -28,7 +35,7 @@ _ENOUGH = 10
 
 
 def names_from_iris(
-    triples: Triples, terms: Ids, subjects: Mask, named: Mask
+    triples: Triples, terms: Ids, roles: Roles, named: Mask
 ) -> Iterator[tuple[int, str]]:
     """Names for those of `terms`, all IRIs, that read as words.
 
@@ -50,10 +57,27 @@ def names_from_iris(
             segment = spelling[len(namespace) : -1]
             if not titles:
                 segment = _last(segment)
-                if not _is_wordy(segment) or (not subjects[term] and _FILE.search(segment)):
+                is_page = roles.pages[term] or (not roles.subjects[term] and _FILE.search(segment))
+                if is_page or not _is_wordy(segment):
                     continue
             if name := _words(segment, spaced):
                 yield term, name
+
+
+def codes_from_iris(triples: Triples, wanted: Mask) -> Iterator[tuple[int, str]]:
+    """Those IRIs that end in what people would type as a code: `AB-1042`, `order_17`, not `x1`."""
+    terms = np.flatnonzero(wanted).astype(np.int32)
+    for _, members in _namespaces(triples, terms):
+        if not any(map(_code, triples.spellings.take(sample(members, _JUDGED)))):
+            continue
+        for term, spelling in zip(members.tolist(), triples.spellings.take(members), strict=True):
+            if code := _code(spelling):
+                yield term, code
+
+
+def _code(spelling: str) -> str:
+    segment = _last(spelling[1:-1].removeprefix("tel:"))
+    return segment.replace("_", " ") if _CODE.fullmatch(segment) else ""
 
 
 def _namespaces(triples: Triples, terms: Ids) -> Iterator[tuple[str, Ids]]:
@@ -89,5 +113,5 @@ def _words(segment: str, spaced: bool) -> str:
     """Only where underscores are not the custom do humps and hyphens part words: "McCoy" stays."""
     text = unquote(segment)
     if not spaced and "_" not in text and " " not in text:
-        text = split_humps(text.replace("-", " "))
+        text = " ".join(_FALSE_HUMP.sub("", split_humps(part)) for part in text.split("-"))
     return " ".join(text.replace("_", " ").split())

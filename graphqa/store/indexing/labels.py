@@ -8,11 +8,20 @@ from urllib.parse import unquote
 
 import numpy as np
 
+from graphqa.language.forms import known_forms
 from graphqa.store.conventions import Conventions
 from graphqa.store.indexing.triples import Triples
 from graphqa.store.spelling import language, lexical
 
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[0-9])(?=[A-Z][a-z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_ABBREVIATIONS = {
+    "addr": "address", "amt": "amount", "avg": "average", "cnt": "count", "ctry": "country",
+    "dept": "department", "desc": "description", "descr": "description", "dt": "date",
+    "dob": "date of birth", "ht": "height", "mfr": "manufacturer", "mgr": "manager",
+    "nbr": "number", "nm": "name", "nr": "number", "num": "number", "pct": "percent",
+    "qty": "quantity", "tel": "telephone", "wt": "weight", "yr": "year",
+}  # fmt: skip
+_SHORTEST_PART = 4
 _SEPARATORS = re.compile(r"[\W_]+")
 
 
@@ -32,6 +41,11 @@ def iri_words(iri: str) -> str:
     return _SEPARATORS.sub(" ", split_humps(last.removesuffix("_s"))).strip().lower()
 
 
+def path_words(iri: str) -> list[str]:
+    """The lower-case words of all that follows an IRI's host."""
+    return _SEPARATORS.sub(" ", split_humps(unquote(iri.split("/", 3)[-1]))).lower().split()
+
+
 def language_rank(literal: str) -> int:
     """0 for plain English, 1 for a kind of English, 2 for no language and 3 for any other."""
     if literal.endswith('"@en'):
@@ -49,6 +63,8 @@ class Labels:
         self._literals = triples.literals
         self._bearers = {used: node for node, used in triples.between_iris(*conventions.claims)}
         self._labels: dict[str, str] = {}
+        self.vocabulary = {word for iri in triples.facts for word in path_words(iri)}
+        """The words in the IRIs of the properties."""
 
     def label(self, iri: str) -> str:
         """Lower-case words. A foreign label is used only if the IRI is no more than an id."""
@@ -58,14 +74,38 @@ class Labels:
             if given:
                 text = given[0] if " " in given[0] else split_humps(given[0])
                 words = " ".join(text.replace("_", " ").lower().split()) or words
-            self._labels[iri] = words
+            self._labels[iri] = self._spelt_out(words)
         return self._labels[iri]
 
     def comment(self, iri: str) -> str:
-        """Other names for a property, and then its description."""
+        """Other names for a property, that in its IRI among them, and then its description."""
         aliases = self._texts(iri, self._conventions.aliases, foreign=False)
+        words = [word for word in iri_words(iri).split() if len(word) > 3]
+        if words and all(known_forms(word) and word not in self.label(iri) for word in words):
+            aliases.append(iri_words(iri))
         comments = self._texts(iri, self._conventions.comments, foreign=False)
         return "; ".join(aliases[:5] + comments[:1])
+
+    def _spelt_out(self, label: str) -> str:
+        """Expand "qty", part "countrycode", and read the "no" of "part no" as "number"."""
+        words = [_ABBREVIATIONS.get(word) or self._parted(word) for word in label.split()]
+        if words[:2] == ["no", "of"]:
+            words[0] = "number"
+        if len(words) > 1 and words[-1] == "no":
+            words[-1] = "number"
+        return " ".join(words)
+
+    def _parted(self, word: str) -> str:
+        """Two words run together are told from one rare word by being used elsewhere."""
+        if known_forms(word):
+            return word
+        if word.endswith("by") and "participle" in known_forms(word[:-2]):
+            return f"{word[:-2]} by"
+        for cut in range(_SHORTEST_PART, len(word) - _SHORTEST_PART + 1):
+            parts = word[:cut], word[cut:]
+            if all(part in self.vocabulary and known_forms(part) for part in parts):
+                return " ".join(parts)
+        return word
 
     def _texts(self, iri: str, properties: Sequence[str], foreign: bool) -> list[str]:
         """What some properties say of an IRI, English first."""

@@ -82,6 +82,9 @@ def find_members(
         distinct(joined([*map(stated.__getitem__, subclasses[c]), *map(strays, ends[c])]))
         for c in classes
     ]
+    needed = [
+        _covering({link: strays(link) for link in sorted(ends[c])}, triples.size) for c in classes
+    ]
     homes = np.full(triples.size, -1, np.int32)
     for category in sorted(stated, key=lambda c: (-len(members[number[c]]), len(widened(c)))):
         homes[stated[category]] = number[category]
@@ -89,14 +92,27 @@ def find_members(
         keys=list(map(triples.iri, classes)),
         members=members,
         derivations=[
-            Derivation(tuple(map(triples.iri, subclasses[c])), tuple(sorted(ends[c])))
-            for c in classes
+            Derivation(tuple(map(triples.iri, subclasses[c])), links)
+            for c, links in zip(classes, needed, strict=True)
         ],
         stated={number[category]: terms for category, terms in stated.items()},
         homes=homes,
         declared=[[number[c] for c in categories if c in number] for categories in declared],
         typing=typing,
     )
+
+
+def _covering(reach: Mapping[Link, Ids], size: int) -> tuple[Link, ...]:
+    """Few links that between them reach all the terms, to keep the class's SPARQL short."""
+    if len(reach) < 2:
+        return tuple(reach)
+    covered = np.zeros(size, np.bool_)
+    chosen = []
+    for link in sorted(reach, key=lambda link: -len(reach[link])):
+        if not covered[reach[link]].all():
+            covered[reach[link]] = True
+            chosen.append(link)
+    return tuple(chosen)
 
 
 def _runs(keys: Ids, values: Ids) -> Iterator[tuple[int, Ids]]:

@@ -12,7 +12,9 @@ from numpy.typing import NDArray
 
 from graphqa.store.arrays import contains, distinct, pack, spans, unpack
 from graphqa.store.index import Alternative, Link
-from graphqa.store.indexing.triples import OWL, RDFS, Triples
+from graphqa.store.indexing.triples import OWL, RDF, RDFS, Triples
+
+_SKOS = "http://www.w3.org/2004/02/skos/core#"
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,9 +72,12 @@ def find_relations(triples: Triples, properties: Iterable[str]) -> list[Relation
 def _implications(triples: Triples, stated: set[str]) -> nx.DiGraph:
     """An edge from each link to those that it implies."""
     rules = [(*pair, False) for pair in triples.between_iris(RDFS + "subPropertyOf")]
-    for axiom, turned in (("equivalentProperty", False), ("inverseOf", True)):
-        for one, other in triples.between_iris(OWL + axiom):
-            rules += [(one, other, turned), (other, one, turned)]
+    rules += [(iri, RDFS + "member", False) for iri in stated if iri.startswith(RDF + "_")]
+    twins = [(*pair, False) for pair in triples.between_iris(OWL + "equivalentProperty")]
+    twins += [(*pair, True) for pair in triples.between_iris(OWL + "inverseOf")]
+    twins.append((_SKOS + "broader", _SKOS + "narrower", True))
+    for one, other, turned in twins:
+        rules += [(one, other, turned), (other, one, turned)]
     for term in triples.instances(OWL + "SymmetricProperty"):
         rules.append((triples.iri(term), triples.iri(term), True))
     graph = nx.DiGraph()

@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from graphqa.store.conventions import Conventions
+from graphqa.store.index import LIST_MEMBER
 from graphqa.store.indexing.triples import OWL, RDF, RDFS, Mask, Triples
 from graphqa.store.spelling import XSD
 
@@ -64,7 +65,7 @@ def fact_properties(triples: Triples, schema: Mask, conventions: Conventions) ->
     for iri, (subjects, _) in triples.facts.items():
         if iri == RDF + "type" or _is_axiom(iri, conventions):
             continue
-        is_note = iri in notes or iri.startswith((RDF, RDFS))
+        is_note = iri in notes or iri.startswith((RDF, RDFS, LIST_MEMBER))
         if not np.all(schema[subjects]) or (not is_note and np.any(classes[subjects])):
             kept.append(iri)
     return kept

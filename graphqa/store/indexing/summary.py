@@ -9,17 +9,22 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from graphqa.store.arrays import sample, spans
+from graphqa.store.arrays import contains, sample, spans
 from graphqa.store.columns import Strings, open_column, write_column
 from graphqa.store.indexing.adjacency import Adjacency
 from graphqa.store.indexing.labels import Labels
 from graphqa.store.indexing.membership import Membership
 from graphqa.store.indexing.relations import Relation
+from graphqa.store.indexing.triples import Ids
 from graphqa.store.interface import Kind
 
 _SAMPLE = 256
 _MOST = 0.75
 """The share of a step's ends that a class must hold to be its target."""
+_NEARLY_ALL = 0.95
+"""The share that it must hold, of `_ENOUGH` ends or more, to displace a wider declared class."""
+_ENOUGH = 20
+_FEW = 5
 
 
 def write_classes(folder: Path, membership: Membership, labels: Labels) -> None:
@@ -53,23 +58,39 @@ def write_steps(
 def write_step_ends(
     folder: Path, adjacency: Adjacency, membership: Membership, kinds: NDArray[np.int8]
 ) -> None:
-    """Write how many facts each step has, and the kind and class of what it leads to."""
+    """Write how many facts each step has, and the kind and class of what it leads to.
+
+    A step has no class if it also leads to most of another, however small: there are more cities
+    than states, but both have a population.
+    """
     sizes = np.array([len(terms) for terms in membership.members], np.int64)
     starts, classes = open_column(folder, "terms.classes"), open_column(folder, "members.classes")
+
+    def smallest_class(terms: Ids, share: float) -> int:
+        found = classes[spans(starts[terms], starts[terms + 1] - starts[terms])]
+        shared = np.flatnonzero(np.bincount(found) >= share * len(terms))
+        return int(shared[sizes[shared].argmin()]) if len(shared) else -1
+
     commonest = np.empty(len(adjacency.opposites), np.int8)
     targets = np.full(len(commonest), -1, np.int32)
     for step in range(len(commonest)):
         commonest[step] = np.bincount(kinds[adjacency.step_ends(step)]).argmax()
         if commonest[step] > Kind.MEDIATOR:
             continue
-        if declared := membership.declared[step ^ 1]:
-            targets[step] = declared[0]
-            continue
         ends = sample(adjacency.step_sources(step ^ 1), _SAMPLE)
-        found = classes[spans(starts[ends], starts[ends + 1] - starts[ends])]
-        shared = np.flatnonzero(np.bincount(found) >= _MOST * len(ends))
-        if len(shared):
-            targets[step] = shared[sizes[shared].argmin()]
+        if declared := membership.declared[step ^ 1]:
+            typed = ends[membership.homes[ends] >= 0]
+            seen = smallest_class(typed, _NEARLY_ALL) if len(typed) >= _ENOUGH else -1
+            wider = membership.members[declared[0]]
+            narrower = seen >= 0 and sizes[seen] < len(wider)
+            narrower = narrower and bool(contains(wider, membership.members[seen]).all())
+            targets[step] = seen if narrower else declared[0]
+        elif (seen := smallest_class(ends, _MOST)) >= 0:
+            others = membership.homes[ends[~contains(membership.members[seen], ends)]]
+            rivals, counts = np.unique(others[others >= 0], return_counts=True)
+            stride = len(adjacency.step_sources(step ^ 1)) / len(ends)
+            if not np.any((counts >= _FEW) & (counts * stride >= _MOST * sizes[rivals])):
+                targets[step] = seen
     write_column(folder, "steps.facts", np.diff(adjacency.starts[adjacency.step_groups]))
     write_column(folder, "steps.kinds", commonest)
     write_column(folder, "steps.targets", targets)

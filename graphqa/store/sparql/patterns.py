@@ -40,6 +40,7 @@ from graphqa.store.sparql.tokens import Tokens, can_spell, string
 from graphqa.store.spelling import datatype, language, lexical
 
 _PLACES = {"contains": "CONTAINS", "starts": "STRSTARTS", "ends": "STRENDS"}
+_BROAD = 1000
 
 
 class Patterns:
@@ -85,9 +86,13 @@ class Patterns:
         else:
             if len(node) > 1:
                 rest.sort(key=lambda place: self._size(node[place]))
-            self._list(group, slot, node[rest.pop(0)])
+            first = node[rest.pop(0)]
+            self._list(group, slot, first)
         for place in rest:
-            self._require(group, slot, node[place], node[:place])
+            if not whole and self._is_broad(node[place], first):
+                group.filter(self._constraints(slot, (node[place],)).as_test())
+            else:
+                self._require(group, slot, node[place], node[:place])
         return group
 
     def constrain(self, group: Group, slot: Slot, node: Node, domain: Node = ()) -> None:
@@ -122,6 +127,12 @@ class Patterns:
         if not listable((condition,)):
             return len(self.index) + 1
         return len(self.evaluator.terms((condition,)))
+
+    def _is_broad(self, condition: Condition, first: Condition) -> bool:
+        """Whether a condition lists so many terms that no engine should be let start from it."""
+        if not isinstance(condition, Related | IsA) or _is_aggregated(condition):
+            return False
+        return self._size(condition) >= _BROAD + self._size(first)
 
     def _list(self, group: Group, slot: Slot, condition: Condition) -> None:
         match condition:
@@ -164,7 +175,7 @@ class Patterns:
                 group.filter(self._test_among(slot, condition.terms))
             case IsA():
                 ways = self.schema.membership(slot, condition.category, listing=False)
-                if len(ways) == 1:
+                if len(ways) == 1 and not ways[0].repeats:
                     group.extend(ways[0])
                 else:
                     group.filter(any_of([way.as_test() for way in ways]))
@@ -200,7 +211,8 @@ class Patterns:
     ) -> tuple[list[Slot], Node]:
         if len(path) == 1:
             return [start, end], ()
-        mediator, via = self.slot(via, path[0])
+        has_own_name = not self.index.steps.backwards[path[0]]
+        mediator, via = self.slot(via, path[0] if has_own_name else path[1] ^ 1)
         return [start, mediator, *(self.variable((), step) for step in path[1:-1]), end], via
 
     def _forbid_return(self, group: Group, start: Slot, path: Path, end: Slot) -> None:

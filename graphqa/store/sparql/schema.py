@@ -10,13 +10,16 @@ from collections.abc import Sequence
 from graphqa.errors import InputError
 from graphqa.graphs.query import Among, AnyOf, IsA, Node, Related, Step
 from graphqa.store.arrays import contains
-from graphqa.store.index import Alternative, Index, Link
-from graphqa.store.interface import Terms
-from graphqa.store.sparql.syntax import ALWAYS, Group, Slot, all_of, negate, one_of
-from graphqa.store.sparql.tokens import SAME_AS, Tokens, can_spell_iri, string
+from graphqa.store.index import LIST_MEMBER, Alternative, Index, Link
+from graphqa.store.interface import Kind, Terms
+from graphqa.store.sparql.scales import possible_terms
+from graphqa.store.sparql.syntax import ALWAYS, Group, Slot, all_of, alternation, negate, one_of
+from graphqa.store.sparql.tokens import SAME_AS, Tokens, can_spell, can_spell_iri, string
 
 _LONGEST_CHAIN = 24
 """How far a transitive property is written out, if its IRI cannot go in a property path."""
+_MOST_LISTED = 8
+"""How many merged terms a query excludes by name, rather than by comparing their IRIs."""
 
 
 class Schema:
@@ -35,6 +38,8 @@ class Schema:
         steps = [] if step is None else [step]
         steps += [c.path[0] ^ 1 for c in node if isinstance(c, Related) and c.path]
         for step in steps:
+            if index.steps.kinds[step] == Kind.MEDIATOR and index.steps.targets[step] >= 0:
+                return index.classes.labels[int(index.steps.targets[step])]
             if not index.steps.backwards[step]:
                 return index.steps.labels[step]
         classes = [int(index.steps.targets[step]) for step in steps]
@@ -90,7 +95,7 @@ class Schema:
         if ends:
             implied = Group()
             self._links(implied, member.text, ends, self._tokens.variable("any"), merged)
-            if any(link.backwards for link in ends):
+            if any(link.backwards for link in ends) and (listing or self._may_be_literal(member)):
                 implied.filter(f"!isLiteral({member.text})")
             if index.classes.asserted.any():
                 typed, kind = Group(), self._tokens.variable("class")
@@ -103,6 +108,10 @@ class Schema:
         for way in ways if merged and listing else ():
             self._represent(way, member)
         return ways
+
+    def _may_be_literal(self, slot: Slot) -> bool:
+        terms = possible_terms(self._index, slot)
+        return bool(len(terms) and terms[0] < self._index.literals)
 
     def _among(self, variable: str, iris: Sequence[str], negated: bool = False) -> str:
         if not iris:
@@ -146,7 +155,8 @@ class Schema:
                 verb = f"({verb})" if len(verbs) > 1 or links[0].backwards else verb
                 verb = f"({verb}/{self._same()}*)+" if chained else f"{verb}+"
             options.append(verb)
-        verb = "|".join(options)
+        verb = alternation(options)
+        group.repeats |= alternatives[0].links[0].iri == LIST_MEMBER
         group.repeats |= len(options) > 1 or before or after or alternatives[0].transitive
         if len(options) > 1 and (before or after):
             verb = f"({verb})"
@@ -206,11 +216,17 @@ class Schema:
         term = slot.text
         if not slot.is_variable:
             return
+        group.filter(self._has_facts(term))
+        merged = self._index.merged
+        spellings = [self._index.spell(alias) for alias in merged[:_MOST_LISTED].tolist()]
+        if len(merged) <= _MOST_LISTED and all(map(can_spell, spellings)):
+            aliases = [self._tokens.constant(spelling) for spelling in spellings]
+            group.filter(one_of(term, aliases, negated=True))
+            return
         rivals, twin = Group(), self._tokens.variable("twin")
         rivals.triple(term, f"{self._same()}+", twin)
         rivals.filter(f"isIRI({twin}) && (isBlank({term}) || STR({twin}) < STR({term}))")
         rivals.filter(self._has_facts(twin))
-        group.filter(self._has_facts(term))
         group.filter(negate(rivals.as_test()))
 
     def _has_facts(self, term: str) -> str:

@@ -183,6 +183,12 @@ def one_of(expression: str, constants: Sequence[str], negated: bool = False) -> 
     return f"{expression} {'NOT IN' if negated else 'IN'} ({_listed(constants, ',', '')})"
 
 
+def alternation(verbs: Sequence[str]) -> str:
+    """A property path that takes any of `verbs`, one a line if there are many."""
+    line = "|".join(verbs)
+    return line if len(verbs) <= 2 or len(line) <= _WIDTH else "\n  |".join(verbs)
+
+
 def _joined(tests: Sequence[str], operator: str) -> str:
     if len(tests) > 1:
         other = " || " if operator == "&&" else " && "

@@ -9,14 +9,15 @@ from decimal import Decimal
 
 import pyoxigraph
 
+from graphqa.store.index import LIST_MEMBER
 from graphqa.store.spelling import XSD, datatype, language, lexical
 
-RDF_TYPE = "http://www.w3.org/1999/02/22-rdf-syntax-ns#type"
+_RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
 SAME_AS = "http://www.w3.org/2002/07/owl#sameAs"
 
 _CUSTOMARY = {
     XSD: "xsd",
-    "http://www.w3.org/1999/02/22-rdf-syntax-ns#": "rdf",
+    _RDF: "rdf",
     "http://www.w3.org/2000/01/rdf-schema#": "rdfs",
     "http://www.w3.org/2002/07/owl#": "owl",
     "http://www.w3.org/2004/02/skos/core#": "skos",
@@ -99,7 +100,9 @@ class Tokens:
         return f"{self._prefixes[space]}:{local}"
 
     def verb(self, iri: str) -> str:
-        return "a" if iri == RDF_TYPE else self.iri(iri)
+        if iri == LIST_MEMBER:
+            return f"({self.iri(_RDF + 'rest')}*/{self.iri(_RDF + 'first')})"
+        return "a" if iri == _RDF + "type" else self.iri(iri)
 
     def xsd(self, name: str) -> str:
         return self.iri(XSD + name)

@@ -69,6 +69,8 @@ def random_graph(random):
             facts += [
                 (thing, attribute, pick(pick(pools or POOLS))) for _ in range(pick([0, 1, 1, 2]))
             ]
+    if random.random() < 0.15:
+        facts.append((pick(things), ":crew", f"({' '.join(random.choices(things, k=3))} 2)"))
     axioms = [
         (pick(links), "rdfs:subPropertyOf", pick(links)),
         (pick(links), "owl:inverseOf", pick(links)),

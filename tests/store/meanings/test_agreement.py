@@ -5,32 +5,32 @@ For a longer run, set GRAPHQA_TEST_GRAPHS to a number of graphs.
 
 import os
 from collections import Counter
+from random import Random
 
 import numpy as np
 import pytest
-from hypothesis import given, note, settings
-from hypothesis import strategies as st
 
 from graphqa.graphs.query import Among, Select
 from graphqa.store.evaluate import nodes, select
 from graphqa.store.evaluate.values import extreme, sort_keys
 from graphqa.store.shapes import order_of
-from graphqa.store.sparql import compile_query
+from graphqa.store.sparql import compile_query, patterns, schema
 from tests.store.meanings.chance import Queries, random_graph
 from tests.store.meanings.engines import Engines, comparable
 
 GRAPHS = int(os.environ.get("GRAPHQA_TEST_GRAPHS", "25"))
-RANDOMS = st.randoms(use_true_random=True)
 
 
-def graphs(count):
-    return settings(max_examples=count, derandomize=True, deadline=None, database=None)
+@pytest.fixture(params=range(GRAPHS))
+def random(request):
+    return Random(request.param)
 
 
-def random_engines(random, tmp_path_factory):
+@pytest.fixture
+def engines(random, tmp_path):
     turtle = random_graph(random)
-    note(turtle)
-    return Engines(turtle, tmp_path_factory.mktemp("index"))
+    print(turtle)  # Shown only if the test fails.
+    return Engines(turtle, tmp_path)
 
 
 def ranks(engines, query, rows):
@@ -52,39 +52,40 @@ def ranks(engines, query, rows):
 
 
 def check(engines, query, engine):
+    sparql = compile_query(engines.index, query)
+    joins = sparql.count(" .") + 2 * sparql.count("*/")
+    if joins > (12 if engine == engines.on_rdflib else 24):
+        return  # With no statistics, an engine may take minutes and gigabytes over so many.
     expected = [repr(comparable(row)) for row in engines.on_index(query)]
     actual = [repr(comparable(row)) for row in engine(query)]
     if engine == engines.on_rdflib:  # It takes the decimals 1 and 1.0 for different results.
-        assert set(actual) == set(expected), (query, compile_query(engines.index, query))
+        assert set(actual) == set(expected), (query, sparql)
     else:
-        assert sorted(actual) == sorted(expected), (query, compile_query(engines.index, query))
+        assert sorted(actual) == sorted(expected), (query, sparql)
     for rows in (expected, actual) if len(expected) == len(actual) else (expected,):
         order = ranks(engines, query, rows)
-        assert order == sorted(order), (query, compile_query(engines.index, query))
+        assert order == sorted(order), (query, sparql)
 
 
-@graphs(GRAPHS)
-@given(random=RANDOMS)
-def test_the_index_agrees_with_pyoxigraph(random, tmp_path_factory):
-    engines = random_engines(random, tmp_path_factory)
+def test_the_index_agrees_with_pyoxigraph(random, engines):
     queries = Queries(random, engines.index)
-    for depth in [1, 2, 2, 3] * 10:
-        check(engines, queries.query(depth), engines.on_oxigraph)
+    for as_if_large in (False, True):
+        with pytest.MonkeyPatch.context() as patch:
+            if as_if_large:
+                patch.setattr(patterns, "_BROAD", 0)
+                patch.setattr(schema, "_MOST_LISTED", 0)
+            for depth in [1, 2, 2, 3] * 5:
+                check(engines, queries.query(depth), engines.on_oxigraph)
 
 
-@graphs(GRAPHS)
-@given(random=RANDOMS)
-def test_the_index_agrees_with_rdflib(random, tmp_path_factory):
-    engines = random_engines(random, tmp_path_factory)
+def test_the_index_agrees_with_rdflib(random, engines):
     queries = Queries(random, engines.index)
-    for depth in [0, 1, 1, 1, 2]:
+    for depth in [0, 1, 1, 1, 2, 2]:
         check(engines, queries.query(depth), engines.on_rdflib)
 
 
-@graphs(GRAPHS // 2)
-@given(random=RANDOMS)
-def test_neither_what_is_known_nor_the_direction_changes_a_node(random, tmp_path_factory):
-    index = random_engines(random, tmp_path_factory).index
+def test_neither_what_is_known_nor_the_direction_changes_a_node(random, engines):
+    index = engines.index
     queries = Queries(random, index)
     frontier = [queries.listable(queries.witness(), 2) for _ in range(60)]
     alone = [select(index, [node], {})[0] for node in frontier]
