@@ -153,14 +153,16 @@ class Schema:
             verb = "|".join(verbs)
             if transitive:
                 verb = f"({verb})" if len(verbs) > 1 or links[0].backwards else verb
-                verb = f"({verb}/{self._same()}*)+" if chained else f"{verb}+"
+                verb = f"({self._same()}*/{verb})+" if chained else f"{verb}+"
+            elif chained:
+                verb = f"{self._same()}*/{verb}"
             options.append(verb)
         verb = alternation(options)
         group.repeats |= alternatives[0].links[0].iri == LIST_MEMBER
         group.repeats |= len(options) > 1 or before or after or alternatives[0].transitive
         if len(options) > 1 and (before or after):
             verb = f"({verb})"
-        verb = f"{self._same()}*/{verb}" if before else verb
+        verb = f"{self._same()}*/{verb}" if before and not chained else verb
         group.triple(start, f"{verb}/{self._same()}*" if after else verb, end)
 
     def _chain(

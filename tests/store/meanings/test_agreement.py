@@ -4,6 +4,7 @@ For a longer run, set GRAPHQA_TEST_GRAPHS to a number of graphs.
 """
 
 import os
+import re
 from collections import Counter
 from random import Random
 
@@ -56,6 +57,8 @@ def check(engines, query, engine):
     joins = sparql.count(" .") + 2 * sparql.count("*/")
     if joins > (12 if engine == engines.on_rdflib else 24):
         return  # With no statistics, an engine may take minutes and gigabytes over so many.
+    if engine == engines.on_rdflib and "*/" in sparql and re.search(r'VALUES.* (0|"") ', sparql):
+        return  # At the start of a `*` path, rdflib takes a false literal for an unbound variable.
     expected = [repr(comparable(row)) for row in engines.on_index(query)]
     actual = [repr(comparable(row)) for row in engine(query)]
     if engine == engines.on_rdflib:  # It takes the decimals 1 and 1.0 for different results.
