@@ -7,14 +7,15 @@ from typing import NamedTuple
 
 from graphqa.ccg.lexicon import Lexicon
 from graphqa.ccg.logic import Word
-from graphqa.language.forms import forms, known_forms
+from graphqa.language.forms import forms, known_forms, lemma
 from graphqa.language.tokens import Token
 from graphqa.language.values import Span, Value
 
 SKIP_CONTENT_WORD = 6.0
 _SKIP_FUNCTION_WORD = 3.5
 _DEAREST_RUN = 2 * SKIP_CONTENT_WORD
-_WORD_IN_A_VALUE = 2.0
+_TAKEN_WORD = 2.0
+"""For an ordinary reading of part of a value, or of an unknown word in a name."""
 
 
 class Reading(NamedTuple):
@@ -47,7 +48,9 @@ class Lattice:
             key = "<ordinal>" if value.ordinal else "<date>" if value.period else "<number>"
             self._add(Word(value.start, value.end, " ".join(words[value.start : value.end])), key)
         self._add_phrases()
-        self._add_open_words({at for value in values for at in range(value.start, value.end)})
+        taken = {at for value in values for at in range(value.start, value.end)}
+        taken |= {at for span in names for at in range(*span) if not known_forms(words[at])}
+        self._add_open_words(taken)
 
     def harmless(self) -> set[int]:
         """The tokens that are punctuation or filler."""
@@ -85,10 +88,10 @@ class Lattice:
                     break
                 phrase += " " + words[end]
 
-    def _add_open_words(self, valued: set[int]) -> None:
+    def _add_open_words(self, taken: set[int]) -> None:
         for at, word in enumerate(self._words):
             if word[0].isalnum() and not self._lexicon.is_closed(word):
-                cost = self._lexicon.opens.get(word, 0.0) + _WORD_IN_A_VALUE * (at in valued)
+                cost = self._lexicon.opens.get(word, 0.0) + _TAKEN_WORD * (at in taken)
                 for tag, base in forms(word).items():
                     self._add(Word(at, at + 1, base), f"<{tag}>", cost)
 
@@ -124,4 +127,11 @@ def _openings(lexicon: Lexicon) -> frozenset[str]:
 
 def _base(phrase: str) -> str:
     readings = known_forms(phrase)
-    return readings.get("superlative") or readings.get("comparative") or phrase
+    if phrase in ("most", "more", "least", "less"):
+        return phrase
+    verb = phrase in ("has", "had", "having", "does", "did", "done", "doing")
+    return (
+        lemma(phrase)
+        if verb
+        else readings.get("superlative") or readings.get("comparative") or phrase
+    )

@@ -72,12 +72,12 @@ def quotations(tokens: Sequence[Token]) -> list[Span]:
     """The spans between pairs of quotation marks."""
     spans, opened = [], None
     for at, token in enumerate(tokens):
-        if token.word not in ('"', "'"):
+        if token.word != '"':
             continue
-        if opened is not None and token.word == tokens[opened].word:
+        if opened is not None:
             spans += [(opened + 1, at)] if at > opened + 1 else []
             opened = None
-        elif opened is None and (at == 0 or tokens[at - 1].end < token.start):
+        else:
             opened = at
     return spans
 

@@ -130,7 +130,7 @@ class _Trees:
         if members and not polar:
             shared = self.hang(target, frozenset(members))
             found = [column for member in members for column in self.columns(member, polar)]
-            if not shared.mark("count") and not (shared.nouns and shared.mark("target")):
+            if not shared.mark("count"):
                 return [_share(column, shared, n == 0) for n, column in enumerate(found)]
         phrase = self.hang(target, frozenset())
         if phrase.name and not polar:
@@ -138,7 +138,7 @@ class _Trees:
             phrase = phrase._replace(name=None, links=(link, *phrase.links))
         marks = [mark for mark in phrase.marks if mark.kind in AGGREGATES[1:]]
         if len(marks) < 2:
-            return [phrase]
+            return [phrase] if polar else _hoisted(phrase)
         plain = phrase.unmarked(*AGGREGATES)
         return [plain._replace(marks=(*plain.marks, mark)) for mark in marks]
 
@@ -210,6 +210,21 @@ def _placed(scope: Scope, home: Scope) -> tuple[bool, int]:
 
 def _turned(operator: str) -> str:
     return operator.translate(str.maketrans("<>", "><"))
+
+
+def _hoisted(phrase: Phrase) -> list[Phrase]:
+    """In "the names of singers and their ages", the ages are a column: no name is of both."""
+    links: dict[object, Link] = {}
+    columns = []
+    for link in phrase.links:
+        first = links.setdefault(link.words if link.far in ("of", "for") else link, link)
+        if first is not link and link.child.nouns and first.child.nouns and not link.either:
+            columns.append(
+                link.child._replace(marks=(*link.child.marks, Mark("target", link.words[0])))
+            )
+        else:
+            links[link] = link
+    return [phrase._replace(links=tuple(dict.fromkeys(links.values()))), *columns]
 
 
 def _share(column: Phrase, shared: Phrase, first: bool) -> Phrase:

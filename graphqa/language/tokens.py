@@ -20,6 +20,8 @@ _TOKEN = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _QUOTES = str.maketrans("‘’`´“”„_", "''''\"\"\" ")
+_QUOTATION = re.compile(r"(?<![^\s(=:])'(\S.*?)'(?![^\W_])")
+"""Single quotation marks, which must not be taken for a possessive."""
 _LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i"})
 _ABBREVIATION = re.compile(r"(?:[^\W\d]\.)+[^\W\d]?")
 
@@ -41,9 +43,10 @@ def tokenize(text: str) -> tuple[Token, ...]:
     >>> [token.word for token in tokenize("Isn’t Zoë's car in the U.S.?")]
     ['is', "n't", 'zoe', "'s", 'car', 'in', 'the', 'us', '?']
     """
+    plain = _QUOTATION.sub(r'"\1"', text.translate(_QUOTES))
     return tuple(
         Token(text[found.start() : found.end()], _fold(found[0]), found.start(), found.end())
-        for found in _TOKEN.finditer(text.translate(_QUOTES))
+        for found in _TOKEN.finditer(plain)
     )
 
 

@@ -13,6 +13,7 @@ from graphqa.language.encoder import Floats, encode, encode_all
 from graphqa.language.forms import known_forms, lemma, stem
 from graphqa.language.tokens import name_words
 from graphqa.store.interface import Classes, Steps
+from graphqa.store.names import edits
 
 LABEL_WORDS = 4
 _EMPTY_WORDS = frozenset(
@@ -95,6 +96,8 @@ class Glossary:
         for length in range(3, len(base)):
             for other in abbreviations.get(base[:length], ()):
                 row[other] = max(row[other], 0.8)
+        if len(word) > 4 and not known_forms(word) and stem(word) not in stems:
+            row[self.holders(near for near in edits(word) if known_forms(near))] = 0.9
         for other in stems.get(stem(word), ()):
             same = self.lemmas[other] == base
             row[other] = 1 if same else min(0.95, max(0.6, row[other] + 0.3))

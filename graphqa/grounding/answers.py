@@ -1,0 +1,162 @@
+"""Finish groundings of a single target as queries: a list, a count, an aggregate or a yes/no."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from graphqa.graphs.phrases import AGGREGATES, Phrase, Request
+from graphqa.graphs.query import Among, Ask, Function, Measure, Query, Select
+from graphqa.grounding.clues import asks
+from graphqa.grounding.gauges import ORDERED, scale_of
+from graphqa.grounding.partials import Partial, as_conditions
+from graphqa.grounding.routes import exits
+from graphqa.grounding.scene import Scene
+from graphqa.grounding.support import Support
+from graphqa.grounding.weights import PRIORS
+from graphqa.grounding.wording import mask_of
+from graphqa.store.interface import Kind, Terms
+
+_SIZES = ((0, "none"), (1, "one"), (3, "a few"), (20, "several"), (200, "many"))
+_DESCRIBED = 12
+PRIORS.update(
+    {
+        "answer: only repeats a name": -3.0,
+        "answer: has no name": -1.5,
+        "answer: very many": -0.5,
+        "answer: counts things": 1.5,
+        "answer: counts numbers": -0.5,
+        "answer: one number for a count": 1.5,
+        "answer: several numbers for a count": 0.3,
+        "answer: a sum for a count": 1.0,
+        "answer: an aggregate": 1.5,
+        "answer: an aggregate that a label explains": -2.0,
+        "answer: an unasked sum": -1.0,
+        "answer: describes a thing": 5.0,
+        "yes or no: true": 0.5,
+        "yes or no: of another sort": -2.0,
+        "yes or no: about a name alone": -2.0,
+    }
+)
+
+
+class Candidate(NamedTuple):
+    """A whole query. `terms` holds its answers, if they are a plain list."""
+
+    query: Query
+    support: Support
+    terms: Terms | None = None
+
+
+def answers(scene: Scene, request: Request) -> Iterator[Candidate]:
+    """The queries for a request with one column."""
+    (phrase,) = request.columns
+    if request.polar:
+        yield from _polar(scene, phrase)
+        return
+    loose = [mark for mark in request.marks if mark.kind in AGGREGATES]
+    loose += [mark for link in phrase.links if (mark := link.child.mark(*AGGREGATES[1:]))]
+    phrase = phrase._replace(marks=(*phrase.marks, *loose))
+    for partial in scene.ground(phrase):
+        support = partial.support + _typical(scene, phrase, partial)
+        yield from _aggregated(scene, phrase, partial, support)
+        if phrase.mark("about") and _is_name(partial):
+            yield _described(scene, partial)
+        kind, size = scene.kind(partial.like), len(partial.terms)
+        notes = ["answer: only repeats a name"] * _is_name(partial)
+        notes += ["answer: has no name"] * (kind is Kind.MEDIATOR)
+        if phrase.mark("count") and kind is Kind.NUMBER:
+            notes.append(f"answer: {'one number' if size < 2 else 'several numbers'} for a count")
+        bucket = next((name for most, name in _SIZES if size <= most), "very many")
+        plural = bool(phrase.nouns) and scene.wording.is_plural(phrase.nouns[-1])
+        number = "plural" if plural else "singular" if phrase.nouns else asks(phrase)
+        notes += [f"answer: {bucket}", f"answer: {bucket} for a {number}"]
+        yield Candidate(Select(partial.node), support + scene.note(*notes), partial.terms)
+
+
+def _is_name(partial: Partial) -> bool:
+    return isinstance(partial.node[0], Among) and len(partial.terms) == len(partial.like)
+
+
+def _typical(scene: Scene, phrase: Phrase, partial: Partial) -> Support:
+    """How well the sort of the answers suits the way that they were asked for."""
+    wanted = asks(phrase)
+    noun = phrase.nouns[-1] if phrase.nouns else None
+    features = {f"answer: a {scene.kind(partial.like).name.lower()} for {wanted}": 1.0}
+    if noun and (1 << noun.start) & scene.wording.content:
+        features["answer: its noun is unexplained"] = 1 - float(partial.support.cover[noun.start])
+    if partial.hop and partial.support.mentions:
+        topic = partial.support.mentions[0].terms[0]
+        features["answer: holds the topic"] = float(
+            len(partial.terms) < 50 and topic in partial.terms
+        )
+    shares, sizes = scene.shares(partial.like), scene.store.classes.sizes
+    common = sorted((c for c, share in shares.items() if share > 0.6), key=lambda c: -sizes[c])
+    cues = (f"{wanted}?", f"{noun.lemma}?") if noun else (f"{wanted}?", f"{wanted} alone?")
+    offset = len(scene.store.steps.kinds)
+    return scene.weigh(features, tuple([(cues, offset + category) for category in common[:3]]))
+
+
+def _aggregated(
+    scene: Scene, phrase: Phrase, partial: Partial, support: Support
+) -> Iterator[Candidate]:
+    kind = scene.kind(partial.like)
+    things, attribute = partial.owner()
+
+    def whole(function: Function, note: str, spent: int) -> Candidate:
+        measure = Measure(function, attribute, None, things, scale_of(kind))
+        if function is Function.COUNT:
+            measure = Measure(function, (), None, partial.node)
+        return Candidate(Select(None, (measure,)), support + scene.note(note, spends=spent))
+
+    several = kind is Kind.NUMBER and len(scene.terms(things)) > 1
+    for mark in phrase.marks:
+        spent = mask_of([mark.word])
+        if mark.kind == "count":
+            note = "answer: counts numbers" if kind is Kind.NUMBER else "answer: counts things"
+            if not _is_name(partial) or len(partial.terms) > 1:
+                yield whole(Function.COUNT, note, spent)
+            if several:
+                yield whole(Function.SUM, "answer: a sum for a count", spent)
+        elif mark.kind in AGGREGATES and (
+            kind is Kind.NUMBER or (kind in ORDERED and mark.kind[0] == "m")
+        ):
+            explained = " that a label explains" * bool(support.cover[mark.word.start] > 0.75)
+            yield whole(Function(mark.kind), "answer: an aggregate" + explained, spent)
+    if several and not phrase.mark(*AGGREGATES) and partial.support.mentions:
+        yield whole(Function.SUM, "answer: an unasked sum", 0)
+
+
+def _described(scene: Scene, partial: Partial) -> Candidate:
+    """One row of what is known about a thing: the properties that have a single value."""
+    routes, steps = exits(scene, partial.like), scene.store.steps
+    single = (routes.first < 0) & (routes.counts == 1) & (routes.kinds != Kind.MEDIATOR)
+    found = [s for s in routes.last[single].tolist() if not (steps.naming[s] or steps.backwards[s])]
+    found.sort(key=lambda step: -int(steps.facts[step]))
+    columns = (Measure(), *(Measure(attribute=(step,)) for step in found[:_DESCRIBED]))
+    return Candidate(
+        Select(partial.node, columns), partial.support + scene.note("answer: describes a thing")
+    )
+
+
+def _polar(scene: Scene, phrase: Phrase) -> Iterator[Candidate]:
+    """Whether the phrase has any member, or whether its name is one of what the rest describes."""
+    for partial in scene.ground(phrase)[: scene.beam]:
+        notes = ["yes or no: true"] * bool(len(partial.terms))
+        if isinstance(partial.node[0], Among) and len(partial.node) == 1:
+            notes.append("yes or no: about a name alone")
+        yield Candidate(Ask(partial.node), partial.support + scene.note(*notes))
+    if not phrase.name:
+        return
+    for subject in scene.ground(Phrase(name=phrase.name))[:3]:
+        sorts = scene.shares(subject.like).keys()
+        for partial in scene.ground(phrase._replace(name=None))[: scene.beam]:
+            if partial.support.used & subject.support.used:
+                continue
+            node = (*subject.node, *as_conditions(partial.node))
+            notes = ["yes or no: tests a name"]
+            if len(scene.terms(node)):
+                notes.append("yes or no: true")
+            elif scene.kind(subject.like) != scene.kind(partial.like) or (
+                sorts and partial.hop and sorts.isdisjoint(scene.shares(partial.like))
+            ):
+                notes.append("yes or no: of another sort")
+            yield Candidate(Ask(node), subject.support + partial.support + scene.note(*notes))

@@ -1,0 +1,112 @@
+"""Ground a phrase's nouns as a class: to list its members, to confirm a set, or to filter one."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from graphqa.graphs.phrases import Phrase
+from graphqa.graphs.query import Among, IsA
+from graphqa.grounding.partials import Partial, listed
+from graphqa.grounding.routes import exits
+from graphqa.grounding.scene import Scene
+from graphqa.grounding.support import Support
+from graphqa.grounding.weights import PRIORS, Evidence
+from graphqa.grounding.wording import mask_of
+
+_CONSIDERED = 12
+_WEAKEST = 0.3
+_SAMPLED = 64
+PRIORS.update(
+    {
+        "class: any": -0.9,
+        "class: label matches": 0.8,
+        "class: explains the head noun": 0.6,
+        "class: matches wholly": 0.2,
+        "class: listed": -0.1,
+        "class: holds of all": 0.3,
+        "class: filters": 0.0,
+        "class: filters out all": -1.6,
+    }
+)
+
+
+class Category(NamedTuple):
+    number: int
+    support: Support
+    match: float
+
+
+def categories(scene: Scene, phrase: Phrase) -> list[Category]:
+    """The classes that a phrase's nouns may name, best first."""
+    if not phrase.nouns:
+        return []
+    return scene.once(("classes", phrase.nouns, phrase.adjectives), lambda: _find(scene, phrase))
+
+
+def members(scene: Scene, category: Category) -> Partial:
+    return listed(scene, (IsA(category.number),), category.support + scene.note("class: listed"))
+
+
+def typed(scene: Scene, partial: Partial, phrase: Phrase) -> list[Partial]:
+    """The partial, with any class that it is already in, and narrowed to those it is partly in."""
+    options = categories(scene, phrase)
+    if not options:
+        return [partial]
+    shares = scene.shares(partial.like)
+    plain, narrowed = partial, []
+    for rank, category in enumerate(options):
+        share = shares.get(category.number, 0.0)
+        if share == 1 and len(partial.like) <= _SAMPLED:
+            confirmed = partial.add(category.support + scene.note("class: holds of all"))
+            plain = confirmed if confirmed.support.total > plain.support.total else plain
+        elif len(narrowed) < 2 and (share or (rank == 0 and _could_be(scene, partial, category))):
+            node = (*partial.node, IsA(category.number))
+            terms = scene.terms(node)
+            if len(terms) == len(partial.terms) > 0:
+                node, note = partial.node, "class: holds of all"
+            else:
+                note = "class: filters" if share else "class: filters out all"
+            support = partial.support + category.support + scene.note(note)
+            like = terms if len(terms) else scene.terms(node[-1:])
+            narrowed.append(partial._replace(node=node, terms=terms, like=like, support=support))
+    return [plain, *narrowed]
+
+
+def _could_be(scene: Scene, partial: Partial, category: Category) -> bool:
+    """Whether the class is named outright, and elsewhere the same path does lead to it."""
+    if category.match < 0.9 or not partial.hop or isinstance(partial.node[0], Among):
+        return False
+    ways = exits(scene, scene.terms((IsA(category.number),)))
+    return bool((ways.starts == partial.hop.path[-1] ^ 1).any())
+
+
+def _find(scene: Scene, phrase: Phrase) -> list[Category]:
+    wording, classes = scene.wording, scene.store.classes
+    offset = len(scene.store.steps.kinds)
+    mask = mask_of([*phrase.nouns, *phrase.adjectives])
+    elements = np.arange(offset, offset + len(classes.sizes), dtype=np.int32)
+    cues = tuple([f"is {noun.lemma}" for noun in phrase.nouns])
+    matches = wording.supported(elements, (mask,))[0]
+    learned = wording.lexical(cues, elements)
+    ranks = matches + 0.3 * learned
+    chosen = (-ranks).argsort(kind="stable")[:_CONSIDERED]
+    chosen = chosen[ranks[chosen] >= _WEAKEST]
+    covers = wording.covered(elements[chosen]) * wording.tokens(mask)
+    found = []
+    for number, cover in zip(chosen.tolist(), covers, strict=True):
+        match = float(matches[number])
+        features = {
+            "class: any": 1.0,
+            "class: label matches": match,
+            "class: explains the head noun": float(cover[phrase.nouns[-1].start]),
+            "class: matches wholly": float(match > 0.9),
+            "class: only implied": float(not classes.asserted[number]),
+            "class: size": float(np.log10(classes.sizes[number] + 1)) / 4,
+        }
+        names, values = tuple(features), tuple(features.values())
+        score = scene.weights.score(names, values) + float(learned[number])
+        evidence = Evidence(names, values, ((cues, offset + number),))
+        found.append(
+            Category(number, Support(wording.importance, cover, score, (evidence,)), match)
+        )
+    return sorted(found, key=lambda category: -category.support.total)

@@ -1,0 +1,227 @@
+"""The conditions that could ground a link at one site of a partial."""
+
+from collections.abc import Iterator
+from itertools import product
+from typing import Literal
+
+from graphqa.graphs.phrases import RANKS, Link, Phrase
+from graphqa.graphs.query import (
+    Among,
+    AnyOf,
+    Best,
+    Compare,
+    Function,
+    Matches,
+    Measure,
+    Node,
+    Not,
+    Related,
+    reverse,
+)
+from graphqa.grounding.clues import attribute_clue, head_words, link_clue
+from graphqa.grounding.comparisons import compared, ranked, tests_of, untested
+from graphqa.grounding.gauges import ORDERED, Gauge, attributes, bridges, linked, scale_of
+from graphqa.grounding.partials import Option, Partial, Site, as_conditions, is_vacuous
+from graphqa.grounding.periods import during
+from graphqa.grounding.routes import exits
+from graphqa.grounding.scene import Scene
+from graphqa.grounding.seeds import children
+from graphqa.grounding.support import Support, best
+from graphqa.grounding.weights import PRIORS
+from graphqa.grounding.wording import mask_of
+from graphqa.store.interface import Kind
+
+_PLACES: dict[str, Literal["contains", "starts", "ends"]] = {
+    "contains": "contains",
+    "starts": "starts",
+    "ends": "ends",
+}
+_YES = frozenset(["true", "t", "yes", "y", "1"])
+PRIORS.update(
+    {
+        "negates": 2.0,
+        "joins by or": 1.0,
+        "is the same as": -0.2,
+        "only": 1.0,
+        "all of them": -0.5,
+        "lasts through the date": 0.3,
+        "matches text": 0.0,
+        "is flagged": 1.2,
+        "has such a property": -0.6,
+        "measure: the value itself": 0.3,
+    }
+)
+
+
+def options(
+    scene: Scene, site: Site, phrase: Phrase, links: tuple[Link, ...], before: Support
+) -> list[Option]:
+    """The best ways to ground a link, or several that are joined by "or"."""
+    each = [_signed(scene, site, phrase, link, before) for link in links]
+    if len(links) == 1:
+        return each[0]
+    joined = []
+    for parts in product(*(found[:2] for found in each[:4])):
+        support = sum((part.support for part in parts), scene.note("joins by or"))
+        joined.append(Option((AnyOf(tuple([part.conditions for part in parts])),), support))
+    return best(joined, 2) if len(links) <= 4 else []
+
+
+def own_gauges(
+    scene: Scene, site: Site, phrase: Phrase, link: Link, before: Support
+) -> list[Gauge]:
+    """What a comparison or a rank could measure when it is said of the phrase itself."""
+    head = [*link.words, *link.child.nouns, *link.child.adjectives, *phrase.adjectives]
+    kind = scene.kind(site.like)
+    if kind in ORDERED:
+        return [Gauge(Measure(scale=scale_of(kind)), scene.note("measure: the value itself"))]
+    clue = attribute_clue("measure", head)
+    return attributes(scene, site, clue, before, ORDERED, 3)
+
+
+def _signed(scene: Scene, site: Site, phrase: Phrase, link: Link, before: Support) -> list[Option]:
+    found = _positive(scene, site, phrase, link, before)
+    kept = best((o for o in found if not o.support.used & before.used), 3)
+    if link.negated or link.either:
+        kept = [option for option in kept if not isinstance(option.conditions[-1], Best)]
+    if link.negated:
+        note = scene.note("negates", spends=scene.wording.negations & ~before.used)
+        return [Option((Not(conditions),), support + note) for conditions, support in kept]
+    return kept
+
+
+def _positive(
+    scene: Scene, site: Site, phrase: Phrase, link: Link, before: Support
+) -> Iterator[Option]:
+    child = link.child
+    if link.operator in _PLACES:
+        yield from _matching(scene, site, link, Link(Phrase()), before)
+    elif link.operator:
+        for gauge in own_gauges(scene, site, phrase, link, before):
+            yield from compared(scene, gauge, [link], phrase.adjectives)
+    else:
+        yield from _measured(scene, site, link, before)
+        yield from _related(scene, site, phrase, link, before)
+        if not (child.name or child.value or child.links or child.choices or child.mark(*RANKS)):
+            yield from flagged(scene, site, link, before)
+        for below in child.links:
+            if below.operator in _PLACES:
+                yield from _matching(scene, site, below, link, before)
+
+
+def _related(
+    scene: Scene, site: Site, phrase: Phrase, link: Link, before: Support
+) -> Iterator[Option]:
+    clue = link_clue("join", phrase, link)
+    for child in children(scene, link, 2 if link.far == "flat" else 3):
+        if child.support.used & before.used:
+            continue
+        if link.far == "same" or (link.far != "flat" and site.entry < 0 and _overlap(site, child)):
+            yield Option(as_conditions(child.node), child.support + scene.note("is the same as"))
+        if is_vacuous(scene, child):
+            continue
+        for route in bridges(scene, child.like, site, clue, before + child.support, 2):
+            path, support = reverse(route.path), child.support + route.support
+            plain = Related(path, child.node)
+            yield Option((plain,), support)
+            if child.parts:
+                both = tuple([Related(path, part) for part in child.parts])
+                yield Option(both, support + scene.note("and: all of them"))
+            if mark := link.child.mark("only") or phrase.mark("only"):
+                others = Not((Related(path, (Not(child.node),)),))
+                yield Option(
+                    (plain, others), support + scene.note("only", spends=mask_of([mark.word]))
+                )
+            if link.child.mark("all") and link.words and link.near == "arg1" and link.far != "of":
+                held, whole = (Measure(Function.COUNT, (), way, child.node) for way in (path, None))
+                yield Option((Compare(held, "=", whole),), support + scene.note("all of them"))
+
+
+def _overlap(site: Site, child: Partial) -> bool:
+    """Whether some term is in both sets, by a sample of the smaller."""
+    few, many = sorted((site.like, child.like), key=len)
+    few = few[:: len(few) // 32 + 1]
+    return bool(len(few)) and bool((many.take(many.searchsorted(few), mode="clip") == few).any())
+
+
+def _measured(scene: Scene, site: Site, link: Link, before: Support) -> Iterator[Option]:
+    """A child that is compared or ranked may be a quantity of the things above it."""
+    tests, rank = tests_of(link), link.child.mark(*RANKS)
+    if not (tests or rank) or link.child.name:
+        return
+    plain = untested(link.child)
+    words = head_words(link.child) + [word for test in tests for word in test.words]
+    gauges = attributes(
+        scene, site, attribute_clue("measure", words, link.words), before, ORDERED, 3
+    )
+    if scene.kind(site.like) in ORDERED and not plain.nouns:
+        own = Measure(scale=scale_of(scene.kind(site.like)))
+        gauges = [Gauge(own, scene.note("measure: the value itself"))]
+    extras = [below for below in plain.links if below.child.name or below.child.links]
+    if extras:
+        gauges = [Gauge(m, s + scene.note("measure: drops what is said of it")) for m, s in gauges]
+    if plain.nouns or link.words:
+        counted = plain if plain.nouns else plain._replace(nouns=link.words[:1])
+        gauges += linked(scene, site, link._replace(child=counted), before, counts=True)
+    for gauge in gauges:
+        if rank:
+            yield ranked(scene, gauge, link.child, before)
+        else:
+            yield from compared(scene, gauge, tests, plain.adjectives)
+    if len(tests) == 1 and tests[0].operator == "=" and (word := tests[0].child.value):
+        period = scene.value(word).period
+        if period and (conditions := during(scene, site.like, period)):
+            yield Option(conditions, scene.note("lasts through the date", spends=mask_of([word])))
+
+
+def flagged(scene: Scene, site: Site, link: Link, before: Support) -> Iterator[Option]:
+    """A word with no argument: a defined word, a yes/no property, or any property that is had."""
+    head = [*link.child.nouns, *link.child.adjectives]
+    mask = mask_of([*head, *link.words])
+    for meaning in scene.meanings:
+        if meaning.mask & mask:
+            yield Option(
+                as_conditions(meaning.node), scene.note("a defined word", spends=meaning.mask)
+            )
+    if not mask & scene.wording.content & before.free() or site.entry >= 0:
+        return
+    clue = attribute_clue("property", head, link.words)
+    for path, support, match in exits(scene, site.like).best(clue, before, 2):
+        if match < 0.45:
+            continue
+        if yes := _truths(scene, path[-1]):
+            yield Option((Related(path, yes),), support + scene.note("is flagged"))
+        else:
+            yield Option((Related(path),), support + scene.note("has such a property"))
+
+
+def _truths(scene: Scene, step: int) -> Node:
+    """The values that mean yes, if the step leads to nothing but a yes and a no."""
+    if scene.store.steps.kinds[step] < Kind.TEXT:
+        return ()
+    values = scene.terms((Related((step ^ 1,)),)).tolist()
+    if len(values) > 4:
+        return ()
+    cells = zip(values, scene.store.cells(values), strict=True)
+    yes = tuple([term for term, cell in cells if str(cell).lower() in _YES])
+    return (Among(yes),) if yes and len(values) <= 2 * len(yes) else ()
+
+
+def _matching(
+    scene: Scene, site: Site, test: Link, link: Link, before: Support
+) -> Iterator[Option]:
+    """Text that is held by the things themselves, or by the property that `link` leads to."""
+    words = [test.child.name or test.child.value or next(iter(test.child.nouns[-1:]), None)]
+    if words[0] is None:
+        return
+    matches = (Matches(_PLACES[test.operator], scene.wording.text(words[0])),)
+    quoted = mask_of([words[0]])
+    note = scene.note(
+        "matches text", f"matches text that {test.operator}", spends=quoted | mask_of(test.words)
+    )
+    if scene.kind(site.like) is Kind.TEXT:
+        yield Option(matches, note)
+        return
+    clue = attribute_clue("text", list(link.child.nouns))
+    for gauge in attributes(scene, site, clue, before + note, (Kind.TEXT,), 2):
+        yield Option((Related(gauge.measure.attribute, matches),), gauge.support + note)

@@ -1,0 +1,317 @@
+"""Mentions: the spans of a question that may name something, each with its likeliest readings."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from graphqa.ccg.lexicon import Lexicon
+from graphqa.ccg.parser import quotations
+from graphqa.grounding.weights import LOCAL, PRIORS, Evidence, Weights
+from graphqa.language.forms import forms, known_forms, lemma, word_table
+from graphqa.language.tokens import Token, name_word
+from graphqa.language.values import Span, Value
+from graphqa.store.interface import Store
+from graphqa.store.names import LONGEST_NAME, Entry, Source
+
+_NAMESAKES = 64
+_READINGS = 4
+_PARTIAL = 3
+
+
+class Match(StrEnum):
+    """How a span was turned into the name that it matched."""
+
+    EXACT = "exact"
+    INFLECTED = "inflected"
+    DEMONYM = "demonym"
+    GENDER = "gender"
+    PARTIAL = "partial"
+
+
+class Mention(NamedTuple):
+    """One reading of a span: a term, or all the namesakes together."""
+
+    span: Span
+    terms: tuple[int, ...]
+    name: str
+    match: Match
+    corrected: bool
+    score: float
+    evidence: Evidence
+
+
+@dataclass(frozen=True, slots=True)
+class _Spelling:
+    """What is known of a span before any entity is chosen."""
+
+    words: list[str]
+    content: list[str]
+    unknown: float
+    capitals: float
+    quoted: bool
+    valued: bool
+    schema_word: bool
+    rarity: float
+    closed_edge: bool
+
+
+@dataclass(slots=True)
+class _Link:
+    span: Span
+    spelling: _Spelling
+    entry: Entry
+    match: Match
+    corrected: bool
+    rank: int
+    terms: tuple[int, ...]
+    degree: float = 0.0
+    inside: bool = False
+    rival: float = 0.0
+
+
+def _share_of_name(link: _Link) -> float:
+    return min(1.0, len(link.spelling.words) / (link.entry.name.count(" ") + 1))
+
+
+def _partial(link: _Link) -> bool:
+    return link.match is Match.PARTIAL
+
+
+def _common(link: _Link) -> bool:
+    return not link.spelling.unknown and len(link.spelling.content) <= 1
+
+
+FEATURES: list[tuple[str, float, Callable[[_Link], float]]] = [
+    ("any", -1.2, lambda link: 1.0),
+    ("degree", 1.0, lambda link: link.degree),
+    ("degree squared", 0.0, lambda link: link.degree**2),
+    ("degree below a namesake", -0.5, lambda link: link.rival - link.degree),
+    ("more words", 0.5, lambda link: min(len(link.spelling.content) - 1, 2)),
+    ("not in the dictionary", 0.8, lambda link: link.spelling.unknown),
+    ("one common word", -0.4, _common),
+    ("rare in names", 0.2, lambda link: link.spelling.rarity),
+    ("capitalised", 0.8, lambda link: link.spelling.capitals),
+    ("quoted", 1.5, lambda link: link.spelling.quoted),
+    ("a number or date", -1.0, lambda link: link.spelling.valued),
+    ("a word of the schema", -0.6, lambda link: link.spelling.schema_word),
+    ("only function words", -1.5, lambda link: not link.spelling.content),
+    ("a function word at its edge", -0.4, lambda link: link.spelling.closed_edge),
+    ("inside a longer name", -0.8, lambda link: link.inside),
+    ("alias", -0.1, lambda link: link.entry.source == Source.ALIAS),
+    ("value", -0.1, lambda link: link.entry.source == Source.VALUE),
+    ("short name", -0.3, lambda link: link.entry.source == Source.SHORT),
+    ("acronym", -1.2, lambda link: link.entry.source == Source.ACRONYM),
+    ("inflected", -0.3, lambda link: link.match is Match.INFLECTED),
+    ("demonym", -0.2, lambda link: link.match is Match.DEMONYM),
+    ("gender", 0.2, lambda link: link.match is Match.GENDER),
+    ("partial", -1.4, _partial),
+    ("partial, share of name", 0.8, lambda link: _partial(link) * _share_of_name(link)),
+    ("partial, common word", -0.8, lambda link: _partial(link) and _common(link)),
+    (
+        "partial, ends the name",
+        0.3,
+        lambda link: _partial(link) and link.entry.name.endswith(link.spelling.words[-1]),
+    ),
+    (
+        "partial, begins the name",
+        0.2,
+        lambda link: _partial(link) and link.entry.name.startswith(link.spelling.words[0]),
+    ),
+    (
+        "partial, a word of the schema",
+        -1.0,
+        lambda link: _partial(link) * link.spelling.schema_word,
+    ),
+    ("corrected", -0.7, lambda link: link.corrected),
+    ("not the likeliest", -0.2, lambda link: min(link.rank, 2)),
+    ("all namesakes", -0.1, lambda link: len(link.terms) > 1),
+]
+_NAMES = tuple(f"mention: {name}" for name, _, _ in FEATURES)
+PRIORS.update(zip(_NAMES, (prior for _, prior, _ in FEATURES), strict=True))
+
+
+def find_mentions(
+    tokens: Sequence[Token],
+    values: Sequence[Value],
+    store: Store,
+    lexicon: Lexicon,
+    weights: Weights,
+) -> list[Mention]:
+    """Every reading of every span that matches a name or a value, best first."""
+    links = list(_Finder(tokens, values, store, lexicon).links())
+    if not links:
+        return []
+    degrees = store.degrees(np.array([link.entry.term for link in links], np.int32))
+    whole = {link.span for link in links if link.match is Match.EXACT}
+    whole -= {link.span for link in links if link.spelling.closed_edge}
+    rivals: dict[Span, float] = {}
+    for link, degree in zip(links, degrees.tolist(), strict=True):
+        link.degree = math.log10(1 + degree) / 3
+        rivals[link.span] = max(rivals.get(link.span, 0.0), link.degree)
+    mentions = []
+    for link in links:
+        start, end = link.span
+        link.rival = rivals[link.span]
+        link.inside = any(s <= start and end <= e and e - s > end - start for s, e in whole)
+        text = " ".join(link.spelling.words)
+        names = (*_NAMES, f"{LOCAL}mention: {text}", f"{LOCAL}entity: {link.entry.name}")
+        found = [*(float(feature(link)) for _, _, feature in FEATURES), 1.0, 1.0]
+        reading = link.span, link.terms, link.entry.name, link.match, link.corrected
+        mentions.append(Mention(*reading, weights.score(names, found), Evidence(names, found)))
+    return sorted(mentions, key=lambda mention: -mention.score)
+
+
+@cache
+def _genders() -> dict[str, list[str]]:
+    table: dict[str, list[str]] = {}
+    for gender, nouns in word_table("genders").items():
+        for noun in nouns:
+            table.setdefault(noun, []).append(gender)
+    return table
+
+
+class _Finder:
+    def __init__(
+        self, tokens: Sequence[Token], values: Sequence[Value], store: Store, lexicon: Lexicon
+    ) -> None:
+        self._tokens = tokens
+        self._store = store
+        self._words = [name_word(token.word) for token in tokens]
+        self._closed = [not word or lexicon.is_closed(word) for word in self._words]
+        self._quoted = quotations(tokens)
+        self._valued = {(value.start, value.end) for value in values}
+        self._cased = any(token.text.islower() for token in tokens)
+        self._counts = [store.names.frequency(word) if word else 0 for word in self._words]
+        self._fixes = {
+            at: store.names.corrections(word)
+            for at, word in enumerate(self._words)
+            if not (self._closed[at] or self._counts[at] > 2 or known_forms(word))
+        }
+
+    def links(self) -> Iterator[_Link]:
+        for start, first in enumerate(self._words):
+            if not first:
+                continue
+            for end in range(start + 1, min(start + LONGEST_NAME, len(self._words)) + 1):
+                if not self._words[end - 1]:
+                    continue
+                links, alive = self._read((start, end))
+                yield from links
+                if not alive:
+                    break
+
+    def _read(self, span: Span) -> tuple[list[_Link], bool]:
+        """The readings of a span, and whether a longer one could still match."""
+        start, end = span
+        places = [at for at in range(start, end) if self._words[at]]
+        content = [at for at in places if not self._closed[at]]
+        words = [self._words[at] for at in places]
+        versions = [(words, False)] + [
+            ([fix if other == at else self._words[other] for other in places], True)
+            for at in content
+            for fix in self._fixes.get(at, ())
+        ]
+        found: list[tuple[list[Entry], Match, bool]] = []
+        alive = len(content) <= 1
+        for version, corrected in versions:
+            for name, match in self._names(version, start, end):
+                found.append((self._store.names.exactly(name, _NAMESAKES), match, corrected))
+            needed = [
+                word for word, at in zip(version, places, strict=True) if not self._closed[at]
+            ]
+            if needed and not self._closed[end - 1]:
+                holders = self._store.names.holding(needed, _PARTIAL + 1)
+                alive |= bool(holders)
+                if not self._closed[start] and span not in self._valued:
+                    found.append(
+                        ([e for e in holders if _fits(version, e)], Match.PARTIAL, corrected)
+                    )
+            else:
+                alive = True
+        if not content and not self._stands_out(span):
+            return [], alive
+        return list(self._links(span, places, content, found)), alive
+
+    def _names(self, words: list[str], start: int, end: int) -> Iterator[tuple[str, Match]]:
+        name = " ".join(words)
+        yield name, Match.EXACT
+        readings = forms(words[-1])
+        if (singular := readings.get("plural", words[-1])) != words[-1]:
+            yield " ".join([*words[:-1], singular]), Match.INFLECTED
+        elif "noun" in readings:
+            yield name + "s", Match.INFLECTED
+        if len(words) == 2 or (
+            words[1:] and self._tokens[start].end == self._tokens[start + 1].start
+        ):
+            yield "".join(words), Match.INFLECTED
+        if end < len(self._tokens) and self._tokens[end].word == "'s":
+            yield name + "s", Match.INFLECTED
+        demonyms = word_table("demonyms")
+        for place in demonyms.get(name) or demonyms.get(name.removesuffix("s"), ()):
+            yield place, Match.DEMONYM
+        for gender in _genders().get(lemma(name), ()):
+            yield gender, Match.GENDER
+
+    def _stands_out(self, span: Span) -> bool:
+        """Function words name something only in quotes, in capitals or after "the": the US."""
+        start, end = span
+        return (
+            span in self._quoted
+            or (start > 0 and self._cased and self._tokens[start].text[0].isupper())
+            or (start > 0 and end - start == 1 and self._words[start - 1] in ("the", "in", "of"))
+        ) and self._words[start] not in ("the", "a", "i")
+
+    def _links(
+        self,
+        span: Span,
+        places: list[int],
+        content: list[int],
+        found: list[tuple[list[Entry], Match, bool]],
+    ) -> Iterator[_Link]:
+        seen: set[int] = set()
+        spelling = None
+        for entries, match, corrected in found:
+            fresh = list({e.term: e for e in entries[::-1] if e.term not in seen}.values())[::-1]
+            fresh.sort(key=lambda entry: entry.source >= Source.SHORT)
+            if not fresh:
+                continue
+            spelling = spelling or self._spell(span, places, content)
+            seen.update(entry.term for entry in fresh)
+            for rank, entry in enumerate(
+                fresh[: _PARTIAL if match is Match.PARTIAL else _READINGS]
+            ):
+                yield _Link(span, spelling, entry, match, corrected, rank, (entry.term,))
+            namesakes = sorted(e.term for e in fresh if e.source <= Source.ALIAS)
+            if match is Match.EXACT and len(namesakes) > 1:
+                yield _Link(span, spelling, fresh[0], match, corrected, 0, tuple(namesakes))
+
+    def _spell(self, span: Span, places: list[int], content: list[int]) -> _Spelling:
+        words = [self._words[at] for at in content]
+        share = 1 / max(len(content), 1)
+        capitals = [at for at in content or places if at and self._tokens[at].text[0].isupper()]
+        return _Spelling(
+            words=[self._words[at] for at in places],
+            content=words,
+            unknown=share * sum(not known_forms(word) for word in words),
+            capitals=self._cased * share * len(capitals),
+            quoted=span in self._quoted,
+            valued=span in self._valued,
+            schema_word=bool(words) and all(map(self._store.glossary.has_word, words)),
+            rarity=1 - math.log10(1 + min(self._counts[at] for at in content or places)) / 3,
+            closed_edge=self._closed[places[0]] or self._closed[places[-1]],
+        )
+
+
+def _fits(words: list[str], entry: Entry) -> bool:
+    """Part of a name matches only in order, and part of a code never does."""
+    rest = iter(name := entry.name.split(" "))
+    coded = any(word[-1].isdigit() for word in name) and len(name) <= 3
+    spelled = all(word in rest for word in words if word not in ("the", "of"))
+    return spelled and not (coded and not any(word[-1].isdigit() for word in words))

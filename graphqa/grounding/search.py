@@ -1,0 +1,129 @@
+"""Beam search for the groundings of a phrase, from its leaves up."""
+
+from collections.abc import Callable, Iterable
+
+from graphqa.ccg.logic import Word
+from graphqa.graphs.phrases import RANKS, Link, Phrase
+from graphqa.graphs.query import Node
+from graphqa.grounding import seeds
+from graphqa.grounding.categories import typed
+from graphqa.grounding.comparisons import ranked
+from graphqa.grounding.conditions import flagged, options, own_gauges
+from graphqa.grounding.gauges import frequency
+from graphqa.grounding.partials import Option, Partial, Site, narrow, sites
+from graphqa.grounding.periods import tensed
+from graphqa.grounding.scene import Scene
+from graphqa.grounding.support import best
+from graphqa.grounding.weights import PRIORS
+from graphqa.grounding.wording import mask_of
+
+_BEHIND = 4.0
+"""How far a partial may be behind the best of its pool and still be given conditions."""
+PRIORS.update({"is current": 0.5, "is former": 0.5, "a compound read as a link": -0.3})
+
+
+def ground(scene: Scene, phrase: Phrase) -> list[Partial]:
+    """The sets that a phrase may stand for, best first."""
+    if phrase.value or (phrase.choices and phrase.choices[0].value):
+        return []
+    if phrase.name or phrase.choices:
+        starts = seeds.named(scene, phrase) if phrase.name else seeds.united(scene, phrase)
+        return _distinct(_refine(scene, phrase, _typed(scene, starts, phrase), 4))
+    phrase = phrase._replace(links=(*phrase.links, *_hidden_names(scene, phrase)))
+    width = scene.beam if phrase.mark("target") else scene.beam // 3 + 1
+    links = [link for link in phrase.links if _generates(link)]
+    starts = _typed(scene, seeds.grown(scene, phrase, links, width), phrase)
+    if len(phrase.nouns) > 1:
+        head = phrase._replace(nouns=phrase.nouns[-1:])
+        link = Link(Phrase(nouns=phrase.nouns[:-1]), near="arg1", far="of")
+        note = scene.note("a compound read as a link")
+        loose = [start.add(note) for start in seeds.grown(scene, head, [link], 3)]
+    else:
+        loose = []
+    found = _refine(scene, phrase, starts, width // 3 + 2)
+    loose = best([*loose, *seeds.unanchored(scene, phrase)], 3)
+    return _distinct([*found, *_refine(scene, phrase, loose, 3)])[: 2 * width]
+
+
+def _hidden_names(scene: Scene, phrase: Phrase) -> list[Link]:
+    """Nouns and adjectives that are values in the graph too: "dogs", "female", "brother"."""
+    own = mask_of([*phrase.nouns, *phrase.adjectives])
+    taken = {link.child.name[:2] for link in phrase.links if link.child.name}
+    words = [Word(*span, "") for span in scene.mentions if span not in taken]
+    inside = [word for word in words if not mask_of([word]) & ~own]
+    return [Link(Phrase(name=word), far="flat") for word in inside[:2]]
+
+
+def _generates(link: Link) -> bool:
+    return not (link.negated or link.either or link.operator or link.child.mark("only"))
+
+
+def _typed(scene: Scene, partials: list[Partial], phrase: Phrase) -> list[Partial]:
+    return [version for partial in partials for version in typed(scene, partial, phrase)]
+
+
+def _refine(scene: Scene, phrase: Phrase, pool: list[Partial], width: int) -> list[Partial]:
+    """Add each link, adjective and operator in turn. Any may be dropped, and goes unrewarded."""
+
+    def extend(find: Callable[[Partial, Site], Iterable[Option]], skip: Link | None = None) -> None:
+        leaders = best([p for p in pool if skip is None or p.origin != skip], width)
+        for partial in leaders:
+            if partial.support.total > leaders[0].support.total - _BEHIND:
+                for site in sites(scene, partial):
+                    pool.extend([narrow(scene, partial, site, o) for o in find(partial, site)])
+
+    def linking(links: tuple[Link, ...]) -> Callable[[Partial, Site], list[Option]]:
+        def find(partial: Partial, site: Site) -> list[Option]:
+            before = partial.support
+            key = "options", id(site.like), site[2:], phrase[2:5], links, before.used, before.free()
+            return scene.once(key, lambda: options(scene, site, phrase, links, before))
+
+        return find
+
+    def describing(word: Word) -> Callable[[Partial, Site], list[Option]]:
+        link = Link(Phrase(adjectives=(word,)))
+        return lambda partial, site: scene.once(
+            ("flags", id(site.like), word, partial.support.free()),
+            lambda: list(flagged(scene, site, link, partial.support)),
+        )
+
+    groups = _grouped(phrase.links)
+    late = [links for links in groups if links[0].child.mark(*RANKS)]
+    for word in (*phrase.adjectives, *phrase.nouns[:-1]):
+        extend(describing(word))
+    for links in groups:
+        if links not in late:
+            extend(linking(links), links[0])
+    if mark := phrase.mark("current", "former"):
+        note = scene.note(f"is {mark.kind}", spends=mask_of([mark.word]))
+        current = mark.kind == "current"
+        extend(lambda _, site: [Option(c, note) for c in [tensed(scene, site.like, current)] if c])
+    for links in late:
+        extend(linking(links), links[0])
+    if phrase.mark(*RANKS):
+        extend(lambda partial, site: _ranks(scene, phrase, partial, site))
+    return pool
+
+
+def _ranks(scene: Scene, phrase: Phrase, partial: Partial, site: Site) -> list[Option]:
+    mark = phrase.mark(*RANKS)
+    assert mark is not None
+    gauges = own_gauges(scene, site, phrase, Link(Phrase(), (mark.word,)), partial.support)
+    if site.name == "end":
+        gauges += frequency(scene, partial)
+    return [ranked(scene, gauge, phrase, partial.support) for gauge in gauges]
+
+
+def _grouped(links: tuple[Link, ...]) -> list[tuple[Link, ...]]:
+    """Each link alone, but those joined by "or" together."""
+    groups: dict[object, list[Link]] = {}
+    for link in dict.fromkeys(links):
+        groups.setdefault(link.either or link, []).append(link)
+    return [tuple(group) for group in groups.values()]
+
+
+def _distinct(partials: list[Partial]) -> list[Partial]:
+    kept: dict[Node, Partial] = {}
+    for partial in best(partials, len(partials)):
+        kept.setdefault(partial.node, partial)
+    return list(kept.values())

@@ -1,0 +1,167 @@
+"""The sets that a phrase's grounding can start from."""
+
+from itertools import islice, product
+
+import numpy as np
+
+from graphqa.graphs.phrases import Link, Phrase
+from graphqa.graphs.query import Among, AnyOf, IsA, Node, Not, Related, reverse
+from graphqa.grounding.categories import categories, members
+from graphqa.grounding.clues import Clue, asks, attribute_clue, head_words, link_clue
+from graphqa.grounding.partials import Partial, is_literal, is_vacuous, listed, reach
+from graphqa.grounding.routes import Route, exits, routes_of
+from graphqa.grounding.scene import Scene
+from graphqa.grounding.support import best
+from graphqa.grounding.weights import PRIORS
+from graphqa.grounding.wording import mask_of
+from graphqa.store.interface import Kind
+from graphqa.store.shapes import listable
+
+_READINGS = 4
+_CHILDREN = 4
+_SMALL_SCHEMA = 200
+_BEHIND = 5.0
+"""How far a child's grounding may be behind its best and still be followed."""
+PRIORS.update(
+    {
+        "contraction": -0.6,
+        "contraction of an identity": 0.5,
+        "contraction of a light noun": 0.6,
+        "and: all of them": 0.3,
+        "and: none has all": -1.0,
+        "choices of different sorts": -1.0,
+        "a defined word": 0.5,
+    }
+)
+
+
+def named(scene: Scene, phrase: Phrase) -> list[Partial]:
+    """A name's readings. A value such as a code also stands for the things that hold it."""
+    assert phrase.name is not None
+    found = []
+    for mention in scene.mentions.get(phrase.name[:2], ())[:_READINGS]:
+        partial = listed(scene, (Among(mention.terms),), scene.cite(mention))
+        found.append(partial)
+        if is_literal(scene, partial):
+            nouns = mask_of(phrase.nouns)
+            routes = exits(scene, partial.like)
+            for route in routes.best(
+                Clue("holder", nouns, nouns), partial.support, 2, routes.first < 0
+            ):
+                holder = reach(scene, partial, route.path, partial.support + route.support, None)
+                found.append(holder._replace(hop=None))
+    return found
+
+
+def united(scene: Scene, phrase: Phrase) -> list[Partial]:
+    """The union of a phrase's choices, which should all be of one sort."""
+    found = []
+    readings = [scene.ground(choice)[:3] for choice in phrase.choices]
+    for first, *others in islice(product(*readings), 27):
+        support = sum((other.support for other in others), first.support)
+        if any(_sort(scene, other) != _sort(scene, first) for other in others):
+            support += scene.note("choices of different sorts")
+        nodes = tuple([part.node for part in (first, *others)])
+        node: Node = (AnyOf(nodes),)
+        if all(len(one) == 1 and isinstance(one[0], Among) for one in nodes):
+            node = (Among(tuple(scene.terms(node).tolist())),)
+        found.append(
+            listed(scene, node, support)._replace(parts=nodes if phrase.mark("and") else ())
+        )
+    return best(found, _CHILDREN)
+
+
+def children(scene: Scene, link: Link, limit: int = _CHILDREN) -> list[Partial]:
+    found = scene.ground(link.child)[:limit]
+    return [child for child in found if child.support.total > found[0].support.total - _BEHIND]
+
+
+def grown(scene: Scene, phrase: Phrase, links: list[Link], limit: int) -> list[Partial]:
+    """The best sets that one path leads to from the child of some link, or that child itself."""
+    moves: list[tuple[float, Partial, Route, Link]] = []
+    found = []
+    for link in links:
+        clue = link_clue("hop", phrase, link)
+        for rank, child in enumerate(children(scene, link)):
+            if rank < 2 and (link.far != "flat" or phrase.nouns):
+                found.append(_contracted(scene, phrase, link, child))
+            if is_vacuous(scene, child) and not link.child.mark("shared"):
+                continue
+            for route in exits(scene, child.like).best(clue, child.support, limit):
+                if (
+                    child.hop
+                    and route.path == reverse(child.hop.path)
+                    and not child.support.mentions
+                ):
+                    continue
+                moves.append(((child.support + route.support).total, child, route, link))
+    moves.sort(key=lambda move: -move[0])
+    for _, child, route, link in moves[:limit]:
+        partial = reach(scene, child, route.path, child.support + route.support, link)
+        if link.child.mark("shared") and child.hop:
+            node = (*partial.node, Not(child.hop.base.node))
+            partial = partial._replace(node=node, terms=scene.terms(node))
+        found.append(partial)
+        if child.parts:
+            node = tuple([Related(reverse(route.path), part) for part in child.parts])
+            terms = scene.terms(node)
+            note = scene.note("and: all of them" if len(terms) else "and: none has all")
+            found.append(Partial(node, terms, partial.like, partial.support + note, origin=link))
+    return found
+
+
+def unanchored(scene: Scene, phrase: Phrase) -> list[Partial]:
+    """What the nouns name by themselves: a class, the values of a property, or a defined set."""
+    classes = categories(scene, phrase)[:2]
+    found = [members(scene, category) for category in classes]
+    named_outright = {category.number for category in classes if category.match > 0.9}
+    own = mask_of([*phrase.nouns, *phrase.adjectives])
+    for mask, node in scene.meanings:
+        if mask & own and listable(node):
+            found.append(listed(scene, node, scene.note("a defined word", spends=mask)))
+    words = head_words(phrase)
+    if not own:
+        return found
+    count = len(scene.store.steps.kinds)
+    steps = np.arange(count, dtype=np.int32)
+    if count > _SMALL_SCHEMA:
+        matches = scene.wording.supported(steps, (mask_of(words),))[0]
+        steps = (-matches).argsort(kind="stable")[:16].astype(np.int32)
+        steps = steps[matches[steps] > 0.6]
+    table = scene.store.steps
+    steps = steps[(table.facts[steps] > 0) & (table.kinds[steps ^ 1] < Kind.TEXT)]
+    if len(steps):
+        routes = routes_of(scene, tuple([(step,) for step in steps.tolist()]))
+        clue = attribute_clue("range", words, wanted=asks(phrase))
+        for route in routes.best(clue, scene.note(), 3):
+            (step,) = route.path
+            weak = route.match < 0.35 and not (clue.asks and table.kinds[step] >= Kind.TEXT)
+            if weak or table.targets[step] in named_outright:
+                continue
+            owners = _owners(scene, route.path[0])
+            found.append(reach(scene, owners, route.path, route.support, None))
+    return found
+
+
+def _owners(scene: Scene, step: int) -> Partial:
+    """The things that have a property: as a class, if one holds them all."""
+    owners = listed(scene, (Related((step,)),), scene.note())
+    category = int(scene.store.steps.targets[step ^ 1])
+    if category >= 0 and len(scene.terms((*owners.node, IsA(category)))) == len(owners.terms):
+        return listed(scene, (IsA(category),), scene.note())
+    return owners
+
+
+def _contracted(scene: Scene, phrase: Phrase, link: Link, child: Partial) -> Partial:
+    """For wording with one more hop than the facts: "the state of Texas", "the name of X"."""
+    notes = ["contraction", f"contraction of {link.far or 'a link'}"]
+    if link.far == "same":
+        notes.append("contraction of an identity")
+    if not mask_of(phrase.nouns) & scene.wording.content:
+        notes.append("contraction of a light noun" if phrase.nouns else "contraction of no noun")
+    notes += [f'contraction of "{noun.lemma}"' for noun in phrase.nouns[-1:]]
+    return child.add(scene.note(*notes))._replace(origin=link)
+
+
+def _sort(scene: Scene, partial: Partial) -> object:
+    return scene.kind(partial.like), min(scene.shares(partial.like), default=None)

@@ -1,0 +1,98 @@
+"""The linear model as search uses it: named features, and cue × schema features as arrays."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from graphqa.language.encoder import DIMENSIONS, Floats
+from graphqa.store.interface import Store
+
+Cues: TypeAlias = tuple[str, ...]
+Ints: TypeAlias = NDArray[np.int32]
+
+PRIORS: dict[str, float] = {}
+"""The weight that each named feature starts from. Modules add theirs as they define them."""
+LOCAL = "~"
+"""Begins the name of a feature, or of a lexical target, that means something for one graph only."""
+
+
+class Evidence(NamedTuple):
+    """The features that one decision of the search adds to a candidate."""
+
+    names: tuple[str, ...]
+    values: Sequence[float] | Floats
+    lexical: tuple[tuple[Cues, int], ...] = ()
+    """Cues from the question, each paired with an element of the schema."""
+    projected: tuple[int, ...] = ()
+    """Elements whose gloss is matched with the question through the learned projection."""
+
+
+@dataclass(frozen=True, slots=True)
+class Pairings:
+    """The weight of each cue with each target, as a sparse matrix with a row for each cue."""
+
+    cues: Sequence[str] = ()
+    targets: Sequence[str] = ()
+    starts: Ints = field(default_factory=lambda: np.zeros(1, np.int32))
+    columns: Ints = field(default_factory=lambda: np.zeros(0, np.int32))
+    weights: Floats = field(default_factory=lambda: np.zeros(0, np.float32))
+
+
+@dataclass(frozen=True, slots=True)
+class Parameters:
+    """All that ranking learns, by names that hold for any load of any graph."""
+
+    named: Mapping[str, float] = field(default_factory=dict)
+    pairings: Pairings = field(default_factory=Pairings)
+    projection: Floats = field(default_factory=lambda: np.zeros((DIMENSIONS,) * 2, np.float32))
+
+
+class Targets:
+    """What a cue can be paired with: each step or class itself, and each word of its label."""
+
+    def __init__(self, store: Store) -> None:
+        words, lemmas = store.glossary.words, store.glossary.lemmas
+        keys = [LOCAL + key for key in (*store.steps.keys, *store.classes.keys)]
+        self.names = [*keys, "", *(side + word for word in lemmas for side in ("", "^"))]
+        self.numbers = {name: number for number, name in enumerate(self.names)}
+        self.blank = len(keys)
+        backwards = np.zeros(len(words), np.int32)
+        backwards[: len(store.steps.keys)] = store.steps.backwards
+        of_words = np.where(words < 0, self.blank, len(words) + 2 * words + backwards[:, None])
+        shared = np.array([self.numbers[name] for name in self.names], np.int32)
+        self.of_element: Ints = shared[np.column_stack([np.arange(len(words)), of_words])]
+
+
+class Weights:
+    """Parameters, bound to one graph."""
+
+    def __init__(self, parameters: Parameters, store: Store) -> None:
+        self.named = PRIORS | dict(parameters.named)
+        self.projection = parameters.projection
+        self.targets = targets = Targets(store)
+        self.vector = lru_cache(maxsize=1024)(self._vector)
+        pairings = parameters.pairings
+        bound = np.array([targets.numbers.get(name, -1) for name in pairings.targets], np.int32)
+        self._rows = {cue: row for row, cue in enumerate(pairings.cues)}
+        self._starts: list[int] = pairings.starts.tolist()
+        self._columns, self._weights = bound[pairings.columns], pairings.weights
+
+    def score(self, names: Sequence[str], values: Sequence[float]) -> float:
+        weight = self.named.get
+        return sum([weight(name, 0.0) * value for name, value in zip(names, values, strict=True)])
+
+    def for_cues(self, cues: Cues) -> Floats:
+        """The summed weight of these cues with each target. The last place is for unknown ones."""
+        total = np.zeros(len(self.targets.names) + 1, np.float32)
+        for cue in cues:
+            if (row := self._rows.get(cue)) is not None:
+                start, stop = self._starts[row : row + 2]
+                total[self._columns[start:stop]] += self._weights[start:stop]
+        return total
+
+    def _vector(self, names: tuple[str, ...]) -> Floats:
+        return np.array([self.named.get(name, 0.0) for name in names], np.float32)

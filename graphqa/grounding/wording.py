@@ -1,0 +1,203 @@
+"""How the words of one question bear on the words of a schema."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from graphqa.ccg.lexicon import Lexicon
+from graphqa.ccg.logic import Word
+from graphqa.grounding.weights import PRIORS, Cues, Evidence, Ints, Weights
+from graphqa.language.encoder import Floats, encode
+from graphqa.language.forms import known_forms, lemma, word_table
+from graphqa.language.tokens import Token
+from graphqa.language.values import Span, Value
+from graphqa.store.glossary import Glossary
+
+LIGHT = frozenset(
+    """name kind type sort people person thing one locate situate find use list show give get go come
+    make take call know exist belong include contain information detail result record number amount
+    value place world total different all time lie consider available""".split()  # noqa: SIM905
+)
+"""Words that often add nothing to a question's meaning."""
+_NEGATIONS = frozenset(
+    "not n't no never without except excluding none neither nor non nobody nothing".split()  # noqa: SIM905
+)
+_SLIGHT = ("", "light word")
+_RELATED = 0.85
+_IMPORTANCE = {
+    "name": 2.5, "value": 2.5, "noun": 1.8, "verb": 1.0, "noun or verb": 1.4,
+    "adjective": 1.2, "superlative": 2.5, "light word": 0.3, "adverb": 0.4, "negation": 1.5,
+}  # fmt: skip
+PRIORS.update({f"explains a {kind}": weight for kind, weight in _IMPORTANCE.items()})
+
+
+def mask_of(words: Iterable[Word]) -> int:
+    """The tokens of some words, as a bit set."""
+    mask = 0
+    for word in words:
+        mask |= (1 << word.end) - (1 << word.start)
+    return mask
+
+
+class Wording:
+    """A question's likeness to each schema word, its sentence vector and its lexical cues."""
+
+    def __init__(
+        self,
+        tokens: Sequence[Token],
+        values: Sequence[Value],
+        topic: Span | None,
+        glossary: Glossary,
+        lexicon: Lexicon,
+        weights: Weights,
+        synonyms: Mapping[int, Sequence[int]],
+    ) -> None:
+        """`topic` is the likeliest mention, and `synonyms` the schema elements that tokens name."""
+        self._tokens, self._glossary, self._weights = tokens, glossary, weights
+        valued = {at for value in values for at in range(value.start, value.end)}
+        self.kinds = [
+            "value" if at in valued else _kind(tokens, at, lexicon) for at in range(len(tokens))
+        ]
+        self.lemmas = [
+            lemma(token.word) if kind else token.word
+            for token, kind in zip(tokens, self.kinds, strict=True)
+        ]
+        self.content = sum(1 << at for at, kind in enumerate(self.kinds) if kind not in _SLIGHT)
+        self.negations = sum(1 << at for at, kind in enumerate(self.kinds) if kind == "negation")
+        self._counted = [at for at, kind in enumerate(self.kinds) if kind]
+        self._names = tuple(f"explains a {self.kinds[at]}" for at in self._counted)
+        self._names += tuple(f'explains "{self.lemmas[at]}"' for at in self._counted)
+        self.importance = np.zeros(len(tokens), np.float32)
+        for at, name in zip(self._counted * 2, self._names, strict=True):
+            self.importance[at] += weights.named.get(name, 0.0)
+        self._rows = np.zeros((len(tokens), len(glossary.lemmas) + 1), np.float32)
+        inside = range(*topic) if topic else range(0)
+        for at, token in enumerate(tokens):
+            kind = self.kinds[at]
+            if (
+                kind
+                and kind not in ("value", "negation")
+                and (glossary.has_word(token.word) or kind != "name" or at not in inside)
+            ):
+                self._rows[at] = glossary.likeness(token.word)
+            related = glossary.holders(word_table("related").get(self.lemmas[at], ()))
+            if related:
+                self._rows[at, related] = np.maximum(self._rows[at, related], _RELATED)
+            for element in synonyms.get(at, ()):
+                self._rows[at, glossary.words[element]] = 1
+        self._rows[:, -1] = 0
+        self._columns = np.ascontiguousarray(self._rows.T)
+        self.vector = encode(_sentence(tokens, inside))
+        self._views = np.stack([self.vector, self.vector @ weights.projection])
+        self._cosines = np.full((3, len(glossary.words)), np.nan, np.float32)
+        self._best: dict[int, Floats] = {}
+        self._masks: dict[int, Floats] = {}
+        self._cues: dict[int, Cues] = {}
+        self._lexical: dict[Cues, Floats] = {}
+        self._pairings: dict[tuple[Cues, int], float] = {}
+
+    def tokens(self, mask: int) -> Floats:
+        """A bit set of tokens as a row of ones and zeros."""
+        if mask not in self._masks:
+            bits = [mask >> at & 1 for at in range(len(self.kinds))]
+            self._masks[mask] = np.array(bits, np.float32)
+        return self._masks[mask]
+
+    def covered(self, elements: Ints) -> Floats:
+        """How well each element's label explains each token. It adds an axis of tokens."""
+        words = np.moveaxis(self._glossary.words.take(elements, axis=0), -1, 0)
+        cover: Floats = self._columns.take(words, axis=0).max(axis=0)
+        return cover
+
+    def supported(self, elements: Ints, masks: tuple[int, ...]) -> Floats:
+        """How much of each element's label each set of tokens accounts for. It adds a first axis."""
+        for mask in masks:
+            if mask not in self._best:
+                rows = [at for at in range(len(self.kinds)) if mask >> at & 1]
+                self._best[mask] = self._rows[rows].max(axis=0, initial=0)
+        words = self._glossary.words.take(elements, axis=0)
+        found = np.array([self._best[mask] for mask in masks]).take(words, axis=1)
+        sums = (found.reshape(-1, len(_ONES)) @ _ONES).reshape(found.shape[:-1])
+        share: Floats = sums * self._glossary.word_shares.take(elements)
+        return share
+
+    def cosines(self, elements: Ints) -> Floats:
+        """Three rows: the cosine with each label, that with each gloss, and the projection's score."""
+        missing = elements[np.isnan(self._cosines[0].take(elements))]
+        if len(missing):
+            missing = np.unique(missing)
+            self._cosines[0, missing] = self._glossary.label_vectors(missing) @ self.vector
+            self._cosines[1:, missing] = self._views @ self._glossary.gloss_vectors(missing).T
+        return self._cosines.take(elements, axis=1)
+
+    def text(self, word: Word) -> str:
+        """A word as it was typed."""
+        tokens = self._tokens[word.start : word.end]
+        gaps = [0, *(after.start - before.end for before, after in pairwise(tokens))]
+        return "".join(" " * gap + token.text for gap, token in zip(gaps, tokens, strict=True))
+
+    def is_plural(self, word: Word) -> bool:
+        return self._tokens[word.end - 1].word != word.lemma
+
+    def cues(self, hidden: int) -> Cues:
+        """The question's lemmas and their pairs, with `hidden` tokens standing for any name."""
+        if hidden not in self._cues:
+            words = ["_" if hidden >> at & 1 else word for at, word in enumerate(self.lemmas)]
+            words = [word for word in words if word[0].isalnum() or word == "_"]
+            pairs = [f"{one} {two}" for one, two in pairwise(words) if one != two]
+            self._cues[hidden] = tuple(dict.fromkeys([*words, *pairs, "_"]))
+        return self._cues[hidden]
+
+    def lexical(self, cues: Cues, elements: Ints) -> Floats:
+        """The weight of pairing these cues with each element."""
+        if cues not in self._lexical:
+            self._lexical[cues] = self._weights.for_cues(cues)
+        targets = self._weights.targets.of_element.take(elements, axis=0)
+        scores: Floats = self._lexical[cues].take(targets) @ _TARGET_ONES
+        return scores
+
+    def pairing(self, cues: Cues, element: int) -> float:
+        key = cues, element
+        if key not in self._pairings:
+            self._pairings[key] = float(self.lexical(cues, np.array([element], np.int32))[0])
+        return self._pairings[key]
+
+    def evidence(self, cover: Floats) -> Evidence:
+        """The features behind `cover @ importance`."""
+        return Evidence(self._names, cover[self._counted * 2])
+
+
+_ONES = np.ones(4, np.float32)
+_TARGET_ONES = np.ones(5, np.float32)
+
+
+def _kind(tokens: Sequence[Token], at: int, lexicon: Lexicon) -> str:
+    """What sort of content word a token is, or "" if it is none."""
+    token = tokens[at]
+    if token.word in _NEGATIONS:
+        return "negation"
+    if not token.word[0].isalnum() or lexicon.is_closed(token.word):
+        return ""
+    readings = known_forms(token.word)
+    if not readings or (at and token.text.istitle() and any(t.text.islower() for t in tokens)):
+        return "name"
+    commands = token.word in lexicon.entries and (
+        at == 0 or tokens[at - 1].word in (*"?.;,", "please")
+    )
+    if commands or lemma(token.word) in LIGHT:
+        return "light word"
+    if "superlative" in readings:
+        return "superlative"
+    noun = "noun" in readings or "plural" in readings
+    if not readings.keys().isdisjoint(("verb", "past", "present", "participle", "gerund")):
+        return "noun or verb" if noun else "verb"
+    return "noun" if noun else "adverb" if readings.keys() == {"adverb"} else "adjective"
+
+
+def _sentence(tokens: Sequence[Token], topic: range) -> str:
+    """The question without its topic, whose own meaning would drown that of the relation."""
+    words = [token.word for at, token in enumerate(tokens) if at not in topic[1:]]
+    if topic:
+        words[topic[0]] = "x"
+    return " ".join(word for word in words if word[0].isalnum() or word == "'s")

@@ -1,0 +1,145 @@
+"""A trained model, and its file: NumPy arrays and a JSON header in one zip, with no pickle."""
+
+from __future__ import annotations
+
+import hashlib
+import io
+import json
+import os
+import zipfile
+import zlib
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from graphqa.errors import InputError
+from graphqa.files import atomic_write, cause
+from graphqa.grounding.candidates import Grounder, Settings
+from graphqa.grounding.glosses import Glosses, Threshold
+from graphqa.grounding.weights import Pairings, Parameters, Weights
+from graphqa.language.encoder import DIMENSIONS, ENCODER
+from graphqa.language.tokens import name_words
+from graphqa.store.interface import Store
+
+FORMAT = 1
+BASE = Path(__file__).parent.parent / "data" / "base.model"
+_HEADER = "graphqa-model.json"
+_ARRAYS = ("starts", "columns", "weights", "projection")
+
+
+@dataclass(frozen=True, slots=True)
+class Model:
+    """With no arguments, the model that knows only its priors."""
+
+    parameters: Parameters = field(default_factory=Parameters)
+    settings: Settings = field(default_factory=Settings)
+    calibration: Mapping[str, float] = field(default_factory=dict)
+    """The weights of the signs of confidence."""
+    thresholds: tuple[Threshold, ...] = ()
+    seen: frozenset[str] = frozenset()
+    """The `question_hash` of every question behind the weights and the calibration."""
+    history: tuple[Mapping[str, Any], ...] = ()
+    """The settings of each training that led to this model, oldest first."""
+
+    def grounder(self, store: Store, glosses: Glosses | None = None) -> Grounder:
+        """The model bound to a graph, with the words of a vocabulary added to its own."""
+        known = (glosses or Glosses()).with_thresholds(self.thresholds, store)
+        return Grounder(store, Weights(self.parameters, store), known, self.settings)
+
+
+def question_hash(text: str) -> str:
+    """The same for any case, spacing and punctuation."""
+    return hashlib.blake2b(" ".join(name_words(text)).encode(), digest_size=6).hexdigest()
+
+
+def read_model(path: str | os.PathLike[str] | None = None) -> Model:
+    """The model in a file, or else the bundled base model."""
+    path = BASE if path is None else Path(path)
+    try:
+        with zipfile.ZipFile(path) as archive:
+            header = json.loads(archive.read(_HEADER))
+            _check_header(path, header)
+            arrays = [np.load(io.BytesIO(archive.read(f"{name}.npy"))) for name in _ARRAYS]
+        return _model(header, *arrays)
+    except OSError as error:
+        raise InputError(f"{path}: {cause(error)}. Name a model made by graphqa train.") from error
+    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError) as error:
+        raise InputError(
+            f"{path} is not a GraphQA model, or is damaged. Make one with graphqa train."
+        ) from error
+
+
+def check_replaceable(path: Path) -> None:
+    """Refuse a place that holds anything but a model, or where no file can be made."""
+    if not path.parent.is_dir():
+        raise InputError(f"{path}: there is no folder {path.parent}.")
+    if not path.exists():
+        return
+    if path.is_file() and zipfile.is_zipfile(path):
+        with zipfile.ZipFile(path) as archive:
+            if _HEADER in archive.namelist():
+                return
+    raise InputError(f"{path} exists and is not a GraphQA model. Choose another name.")
+
+
+def write_model(model: Model, path: str | os.PathLike[str]) -> None:
+    """The same model always gives the same bytes."""
+    check_replaceable(Path(path))
+    parameters, pairings = model.parameters, model.parameters.pairings
+    header = {
+        "format": FORMAT,
+        "encoder": ENCODER,
+        "settings": asdict(model.settings),
+        "history": list(model.history),
+        "named": {name: round(weight, 4) for name, weight in sorted(parameters.named.items())},
+        "cues": list(pairings.cues),
+        "targets": list(pairings.targets),
+        "calibration": dict(model.calibration),
+        "thresholds": list(model.thresholds),
+        "seen": sorted(model.seen),
+    }
+    halves = pairings.weights.astype(np.float16), parameters.projection.astype(np.float16)
+    members = {_HEADER: json.dumps(header).encode()}
+    for name, array in zip(_ARRAYS, (pairings.starts, pairings.columns, *halves), strict=True):
+        buffer = io.BytesIO()
+        np.save(buffer, array)
+        members[f"{name}.npy"] = buffer.getvalue()
+    with atomic_write(Path(path)) as file, zipfile.ZipFile(file, "w") as archive:
+        for name, data in members.items():
+            archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)
+
+
+def _check_header(path: Path, header: dict[str, Any]) -> None:
+    if header["format"] > FORMAT:
+        raise InputError(
+            f"{path} has model format {header['format']}, and this GraphQA reads up to {FORMAT}. "
+            "Upgrade GraphQA."
+        )
+    if header["encoder"] != ENCODER:
+        raise InputError(
+            f"{path} was trained with the encoder {header['encoder']}. Train it again."
+        )
+
+
+def _model(
+    header: dict[str, Any], starts: Any, columns: Any, weights: Any, projection: Any
+) -> Model:
+    sizes = len(header["cues"]) + 1, len(columns), (DIMENSIONS, DIMENSIONS)
+    if (len(starts), len(weights), projection.shape) != sizes or (
+        columns >= len(header["targets"])
+    ).any():
+        raise ValueError("the arrays do not fit the header")
+    pairings = Pairings(
+        header["cues"], header["targets"], starts, columns, weights.astype(np.float32)
+    )
+    return Model(
+        Parameters(header["named"], pairings, projection.astype(np.float32)),
+        Settings(**header["settings"]),
+        header["calibration"],
+        tuple(Threshold(*parts) for parts in header["thresholds"]),
+        frozenset(header["seen"]),
+        tuple(header["history"]),
+    )

@@ -1,0 +1,139 @@
+"""A latent-variable averaged perceptron with a margin, over cached candidates."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from graphqa.grounding.weights import PRIORS, Ints, Pairings, Parameters
+from graphqa.language.encoder import Floats
+from graphqa.learning.examples import Example
+
+_NEGLIGIBLE = 0.004
+
+
+@dataclass(frozen=True, slots=True)
+class Schedule:
+    epochs: int = 4
+    shuffles: int = 3
+    """Perceptrons trained in different orders, whose weights are averaged."""
+    margin: float = 3.0
+    """The lead that a right candidate must have over one with no right answer."""
+    named_rate: float = 0.05
+    pairing_rate: float = 0.02
+    projection_rate: float = 0.1
+    seed: int = 0
+
+
+class _Numbered(NamedTuple):
+    example: Example
+    names: Ints
+    pairs: Ints
+
+
+class _Space:
+    """Gives every named feature and every pairing a place in one array each."""
+
+    def __init__(self, examples: Sequence[Example], start: Parameters) -> None:
+        self.names: dict[str, int] = {}
+        self.cues = {cue: at for at, cue in enumerate(start.pairings.cues)}
+        self.targets = {target: at for at, target in enumerate(start.pairings.targets)}
+        rows = np.arange(len(self.cues)).repeat(np.diff(start.pairings.starts))
+        keys = [rows << 32 | start.pairings.columns]
+        for example in examples:
+            cues, targets = _number(self.cues, example.cues), _number(self.targets, example.targets)
+            keys.append(cues.astype(np.int64)[example.pairs[1]] << 32 | targets[example.pairs[2]])
+        self.keys, places = np.unique(np.concatenate(keys), return_inverse=True)
+        known, *pairs = np.split(places.astype(np.int32), np.cumsum([len(k) for k in keys[:-1]]))
+        self.examples = [
+            _Numbered(example, _number(self.names, example.names), found)
+            for example, found in zip(examples, pairs, strict=True)
+        ]
+        named = PRIORS | dict(start.named)
+        pairings = np.zeros(len(self.keys), np.float32)
+        pairings[known] = start.pairings.weights
+        self.start = [
+            np.array([named.get(n, 0) for n in self.names], np.float32),
+            pairings,
+            start.projection,
+        ]
+
+    def pairings(self, weights: Floats) -> Pairings:
+        kept = np.abs(weights) >= _NEGLIGIBLE
+        rows, sizes = np.unique(self.keys[kept] >> 32, return_counts=True)
+        used, columns = np.unique(self.keys[kept] & 0xFFFFFFFF, return_inverse=True)
+        cues, targets = list(self.cues), list(self.targets)
+        return Pairings(
+            [cues[row] for row in rows],
+            [targets[column] for column in used],
+            np.concatenate([[0], sizes.cumsum()]).astype(np.int32),
+            columns.astype(np.int32),
+            weights[kept],
+        )
+
+
+def fit(
+    examples: Sequence[Example],
+    start: Parameters,
+    schedule: Schedule,
+    shares: Sequence[float] | None = None,
+) -> Parameters:
+    """Move from `start` towards the best-scoring of each question's best candidates.
+
+    An example is seen, on average, its share of times in an epoch.
+    """
+    if not examples:
+        return start
+    space = _Space(examples, start)
+    random = np.random.default_rng(schedule.seed)
+    often = np.ones(len(examples)) if shares is None else np.array(shares)
+    sums = [np.zeros_like(weights) for weights in space.start]
+    for _ in range(schedule.shuffles):
+        epochs = [
+            random.permutation(
+                np.arange(len(often)).repeat((often + random.random(len(often))).astype(int))
+            )
+            for _ in range(schedule.epochs)
+        ]
+        for total, weights in zip(sums, _run(space, np.concatenate(epochs), schedule), strict=True):
+            total += weights / schedule.shuffles
+    named = dict(start.named) | dict(zip(space.names, sums[0].tolist(), strict=True))
+    return Parameters(named, space.pairings(sums[1]), sums[2])
+
+
+def _run(space: _Space, order: NDArray[np.int64], schedule: Schedule) -> list[Floats]:
+    """The average of the weights over all steps: an update counts for the steps still to come."""
+    named, pairings, projection = (weights.copy() for weights in space.start)
+    means = [weights.copy() for weights in space.start]
+    for step, at in enumerate(order.tolist()):
+        example, names, pairs = space.examples[at]
+        groups = np.bincount(example.pairs[0], pairings[pairs], example.groups.shape[1])
+        scores = example.values @ named[names] + example.groups @ groups.astype(np.float32)
+        scores += example.projected @ (example.glosses @ (example.question @ projection))
+        losses = example.f1.max() - example.f1
+        right = int(np.where(losses == 0, scores, -np.inf).argmax())
+        rival = int((scores + schedule.margin * losses).argmax())
+        if losses[rival] == 0:
+            continue
+        rest = 1 - step / len(order)
+        change = schedule.named_rate * (example.values[right] - example.values[rival])
+        named[names] += change
+        means[0][names] += rest * change
+        change = (example.groups[right] - example.groups[rival])[example.pairs[0]]
+        moved = change.nonzero()[0]
+        np.add.at(pairings, pairs[moved], schedule.pairing_rate * change[moved])
+        np.add.at(means[1], pairs[moved], rest * schedule.pairing_rate * change[moved])
+        gloss = (example.projected[right] - example.projected[rival]) @ example.glosses
+        if schedule.projection_rate and gloss.any():
+            change = np.outer(schedule.projection_rate * example.question, gloss)
+            projection += change
+            means[2] += rest * change
+    return means
+
+
+def _number(numbers: dict[str, int], names: list[str]) -> Ints:
+    return np.array([numbers.setdefault(name, len(numbers)) for name in names], np.int32)
