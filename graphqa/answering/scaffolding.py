@@ -1,0 +1,69 @@
+"""Rewrite a node for reading: one step at a time, and without what goes without saying."""
+
+from collections.abc import Iterator, Sequence
+
+from graphqa.graphs.query import (
+    AnyOf,
+    Best,
+    Compare,
+    Condition,
+    Function,
+    Measure,
+    Node,
+    Path,
+    Related,
+)
+
+
+def unfolded(related: Related) -> Related:
+    """The first step of a path, leading to a node that holds the rest."""
+    if len(related.path) < 2:
+        return related
+    return Related(related.path[:1], (Related(related.path[1:], related.other), *related.via))
+
+
+def essentials(node: Node, implied: Sequence[Path] = ()) -> Node:
+    """The conditions less repeats, and less any bare "has this property" that others imply.
+
+    `implied` holds paths that the context already requires of the node's terms.
+    """
+    conditions = list(dict.fromkeys(_flattened(node)))
+    needed = [*implied, *(path for part in conditions for path in _required(part))]
+    return tuple(
+        part
+        for part in conditions
+        if not (_is_bare(part) and any(path[: len(part.path)] == part.path for path in needed))  # type: ignore[union-attr]
+    )
+
+
+def path_of(measure: Measure) -> Path:
+    """The path that a row must have to have a value of the measure."""
+    if measure.link is None or measure.function is Function.COUNT:
+        return ()
+    return measure.link + measure.attribute
+
+
+def _flattened(node: Node) -> Iterator[Condition]:
+    for at, part in enumerate(node):
+        inner = None
+        if isinstance(part, Related) and not part.path:
+            inner = part.other
+        elif isinstance(part, AnyOf) and len(part.nodes) == 1:
+            inner = part.nodes[0]
+        if inner is None:
+            yield part
+        elif at and any(isinstance(below, Best) for below in inner):
+            yield AnyOf((inner,))
+        else:
+            yield from _flattened(inner)
+
+
+def _is_bare(part: Condition) -> bool:
+    return isinstance(part, Related) and not (part.other or part.via)
+
+
+def _required(part: Condition) -> Iterator[Path]:
+    if isinstance(part, Compare | Best):
+        yield path_of(part.measure)
+    elif isinstance(part, Related):
+        yield part.path[:-1] if _is_bare(part) else part.path
