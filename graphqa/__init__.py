@@ -1,1 +1,33 @@
-"""Ask any RDF graph a question in English."""
+"""Ask any RDF graph a question in English.
+
+    from graphqa import GraphQA
+    GraphQA().ask("Who directed Titanic?").answers
+
+The names here are imported on first use, so that a command loads only what it needs.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from graphqa.errors import BackendError, GraphQAError, InputError
+
+if TYPE_CHECKING:
+    from graphqa.answering.engine import GraphQA
+    from graphqa.answering.result import Result
+
+__all__ = ["BackendError", "GraphQA", "GraphQAError", "InputError", "Result"]
+
+_HOMES = {
+    "GraphQA": "graphqa.answering.engine",
+    "Result": "graphqa.answering.result",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

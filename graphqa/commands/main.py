@@ -11,7 +11,9 @@ from graphqa.errors import GraphQAError, InputError
 from graphqa.files import cause
 
 COMMANDS = {
+    "ask": "Answer a question, or a file of questions.",
     "load": "Load RDF files into a knowledge base.",
+    "eval": "Score the answers to questions whose gold is known.",
     "parse": "Show a sentence's derivation, logical form and ungrounded graph.",
     "cache": "Show or clear the indexes made on first use.",
 }

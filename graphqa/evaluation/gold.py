@@ -54,6 +54,12 @@ def resolve_gold(question: Question, query: RunQuery) -> Question | None:
     return None if answers is None else replace(question, answers=answers)
 
 
+def named_iris(sparql: str) -> set[str]:
+    """The IRIs of the entities, classes and properties that a query names."""
+    words = [token for token in _spelled_out(sparql) if not token.isspace()]
+    return {iri[1:-1] for iri in _named_terms(words)}
+
+
 def _execute(sparql: str, query: RunQuery) -> tuple[Answer, ...] | None:
     tokens = list(_spelled_out(sparql))
     words = [token for token in tokens if not token.isspace()]

@@ -1,0 +1,1 @@
+"""Results and reports, written for people and for programs."""
