@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+import numpy as np
+
 from graphqa.graphs.phrases import AGGREGATES, Phrase, Request
 from graphqa.graphs.query import Among, Ask, Function, Measure, Query, Select
 from graphqa.grounding.clues import asks
@@ -21,6 +23,10 @@ PRIORS.update(
     {
         "answer: only repeats a name": -3.0,
         "answer: has no name": -1.5,
+        "answer: a class suits who": 1.2,
+        "answer: a class suits where": 1.2,
+        "answer: a class suits its noun": 0.5,
+        "answer: its noun is unexplained": -0.5,
         "answer: very many": -0.5,
         "answer: counts things": 1.5,
         "answer: counts numbers": -0.5,
@@ -92,6 +98,16 @@ def _typical(scene: Scene, phrase: Phrase, partial: Partial) -> Support:
     common = sorted((c for c, share in shares.items() if share > 0.6), key=lambda c: -sizes[c])
     cues = (f"{wanted}?", f"{noun.lemma}?") if noun else (f"{wanted}?", f"{wanted} alone?")
     offset = len(scene.store.steps.kinds)
+    if shares:
+        elements = np.array(common or list(shares), np.int32) + offset
+        words = [mark.word for mark in phrase.marks if mark.kind in ("who", "where")]
+        covers = scene.wording.covered(elements).max(axis=0)
+        for name, word in zip(("its noun", wanted), (noun, *words[:1]), strict=False):
+            if word:
+                features[f"answer: a class suits {name}"] = float(covers[word.start])
+        features["answer: a class is like the question"] = float(
+            scene.wording.cosines(elements)[0].max()
+        )
     return scene.weigh(features, tuple([(cues, offset + category) for category in common[:3]]))
 
 

@@ -19,7 +19,7 @@ from graphqa.grounding.mentions import Mention, find_mentions
 from graphqa.grounding.scene import Scene
 from graphqa.grounding.search import ground
 from graphqa.grounding.support import Support, best
-from graphqa.grounding.tables import differences, tables
+from graphqa.grounding.tables import differences, tables, unions
 from graphqa.grounding.weights import PRIORS, Weights
 from graphqa.grounding.wording import Wording
 from graphqa.language.quantities import find_values
@@ -32,7 +32,16 @@ _FLAT_SPANS = 5
 _HOPELESS = 4.5
 """How far behind the best mention a span may be, unless it scores above zero by itself."""
 PRIORS.update(
-    {"parse: dearer than the best": -0.5, "parse: flat": -1.0, "table: first column only": -1.0}
+    {
+        "parse: dearer than the best": -0.5,
+        "parse: flat": -1.0,
+        "parse: a statement": -2.0,
+        "parse: a question word is no target": -3.0,
+        "parse: a target with no noun": -0.3,
+        "parse: an inner count": -0.5,
+        "leaves out a likely name": -1.0,
+        "table: first column only": -1.0,
+    }
 )
 
 
@@ -89,7 +98,7 @@ def analyse(
     mentions = [*given, *(m for m in mentions if not any(_crosses(m.span, g.span) for g in given))]
     spans = _spans(mentions)
     costs = dict.fromkeys(quotations(tokens), -1.0) | {
-        s: -0.5 * m[0].score for s, m in spans.items()
+        s: 0.3 - 0.5 * m[0].score for s, m in spans.items()
     }
     requests: dict[Request, Parse] = {}
     for parsed in parse(tokens, costs, values, lexicon):
@@ -110,9 +119,16 @@ def analyse(
         (request, parsed, _parse_support(scene, request, parsed.cost - cheapest.cost))
         for request, parsed in list(requests.items())[: grounder.settings.parses]
     ]
-    work.append((flatten(first, names), cheapest, scene.note("parse: flat")))
+    headed = next((r for r in requests if r.columns and r.columns[0].nouns and not r.polar), first)
+    work.append(
+        (
+            flatten(first if first.polar or first.key else headed, names),
+            cheapest,
+            scene.note("parse: flat"),
+        )
+    )
     readings = [
-        Reading(query, support + note, terms, parsed, request)
+        Reading(query, support + note + _names_left(scene, support.used), terms, parsed, request)
         for request, parsed, note in work
         for query, support, terms in _candidates(scene, request)
     ]
@@ -125,11 +141,36 @@ def analyse(
 def _parse_support(scene: Scene, request: Request, cost: float) -> Support:
     """The grammar's own preference, and where each preposition was attached."""
     features = {"parse: dearer than the best": cost}
+    for column in request.columns[:1]:
+        features["parse: a target with no noun"] = float(not column.nouns and not request.polar)
+        features["parse: an inner count"] = float(any(k.child.mark("count") for k in column.links))
+        features["parse: a statement"] = float(request.polar and scene.wording.kinds[0] != "")
+        features["parse: a question word is no target"] = float(
+            request.polar and scene.wording.lemmas[0] in ("who", "what", "which")
+        )
+    features["parse: columns"] = len(request.columns)
     for phrase in request.columns[0].walk() if request.columns else ():
         for link in phrase.links:
             if any(word.lemma == link.far for word in link.words):
                 features[f"parse: {link.far} on a {'verb' if link.words[1:] else 'noun'}"] = 1.0
     return scene.weigh(features)
+
+
+def _names_left(scene: Scene, used: int) -> Support:
+    """How likely the names are that a candidate makes no use of."""
+
+    def find() -> Support:
+        taken, left = used, 0.0
+        for span, mentions in scene.mentions.items():
+            mask = (1 << span[1]) - (1 << span[0])
+            if not mask & taken:
+                taken |= mask
+                left += min(max(mentions[0].score + 0.5, 0), 2) / 2
+        return scene.weigh(
+            {"leaves out a likely name": left, "uses no name": float(not used and left > 0)}
+        )
+
+    return scene.once(("left", used), find)
 
 
 def _spans(mentions: Sequence[Mention]) -> dict[Span, list[Mention]]:
@@ -155,6 +196,8 @@ def _candidates(scene: Scene, request: Request) -> Iterator[Candidate]:
     if not request.polar and (several or grouped or ordered):
         yield from tables(scene, request)
     yield from differences(scene, request)
+    if several and not grouped:
+        yield from unions(scene, request)
     if not several:
         yield from answers(scene, request)
         return

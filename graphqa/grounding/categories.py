@@ -16,6 +16,7 @@ from graphqa.grounding.wording import mask_of
 _CONSIDERED = 12
 _WEAKEST = 0.3
 _SAMPLED = 64
+_FEW_CLASSES = 500
 PRIORS.update(
     {
         "class: any": -0.9,
@@ -25,6 +26,8 @@ PRIORS.update(
         "class: listed": -0.1,
         "class: holds of all": 0.3,
         "class: filters": 0.0,
+        "class: the rest may be too": -0.8,
+        "class: the rest have none": 0.1,
         "class: filters out all": -1.6,
     }
 )
@@ -67,6 +70,12 @@ def typed(scene: Scene, partial: Partial, phrase: Phrase) -> list[Partial]:
             else:
                 note = "class: filters" if share else "class: filters out all"
             support = partial.support + category.support + scene.note(note)
+            if 0 < len(terms) < len(partial.terms):
+                others = scene.shares(np.setdiff1d(partial.terms, terms, assume_unique=True))
+                if others.keys() <= scene.shares(terms).keys():
+                    name = "class: the rest may be too" if others else "class: the rest have none"
+                    lenient = partial.add(category.support + scene.note(name))
+                    plain = max(plain, lenient, key=lambda version: version.support.total)
             like = terms if len(terms) else scene.terms(node[-1:])
             narrowed.append(partial._replace(node=node, terms=terms, like=like, support=support))
     return [plain, *narrowed]
@@ -87,11 +96,14 @@ def _find(scene: Scene, phrase: Phrase) -> list[Category]:
     elements = np.arange(offset, offset + len(classes.sizes), dtype=np.int32)
     cues = tuple([f"is {noun.lemma}" for noun in phrase.nouns])
     matches = wording.supported(elements, (mask,))[0]
+    if len(elements) <= _FEW_CLASSES:
+        matches = np.maximum(matches, wording.meant(elements)[:, phrase.nouns[-1].start])
     learned = wording.lexical(cues, elements)
     ranks = matches + 0.3 * learned
     chosen = (-ranks).argsort(kind="stable")[:_CONSIDERED]
     chosen = chosen[ranks[chosen] >= _WEAKEST]
-    covers = wording.covered(elements[chosen]) * wording.tokens(mask)
+    covers = np.maximum(wording.covered(elements[chosen]), wording.meant(elements[chosen]))
+    covers *= wording.tokens(mask)
     found = []
     for number, cover in zip(chosen.tolist(), covers, strict=True):
         match = float(matches[number])

@@ -22,6 +22,8 @@ class Clue(NamedTuple):
     """1 if the path should arrive at the doer, and -1 if it should leave it."""
     asks: str = ""
     cues: Cues = ()
+    loose: bool = False
+    """Whether no parse says which words are about the path, so that any may be."""
 
 
 def head_words(phrase: Phrase) -> list[Word]:
@@ -47,7 +49,14 @@ def link_clue(use: str, phrase: Phrase, link: Link) -> Clue:
     cues = [f"{lemma}/{link.near}" for lemma in lemmas] + [f"={word.lemma}" for word in head]
     use = f"flat {use}" if link.far == "flat" else use
     masks = mask_of(head), mask_of(tail), mask_of(link.words)
-    return Clue(use, *masks, role, asks(phrase) if use.endswith("hop") else "", tuple(cues))
+    return Clue(
+        use,
+        *masks,
+        role,
+        asks(phrase) if use.endswith("hop") else "",
+        tuple(cues),
+        link.far == "flat",
+    )
 
 
 def attribute_clue(

@@ -27,6 +27,7 @@ from graphqa.grounding.routes import exits
 from graphqa.grounding.scene import Scene
 from graphqa.grounding.seeds import children
 from graphqa.grounding.support import Support, best
+from graphqa.grounding.taught import taught_routes
 from graphqa.grounding.weights import PRIORS
 from graphqa.grounding.wording import mask_of
 from graphqa.store.interface import Kind
@@ -120,7 +121,11 @@ def _related(
             yield Option(as_conditions(child.node), child.support + scene.note("is the same as"))
         if is_vacuous(scene, child):
             continue
-        for route in bridges(scene, child.like, site, clue, before + child.support, 2):
+        routes = bridges(scene, child.like, site, clue, before + child.support, 2)
+        for route in taught_routes(scene, Phrase(), link, child):
+            if route.path[-1] ^ 1 in exits(scene, site.like).starts:
+                routes.append(route)
+        for route in routes:
             path, support = reverse(route.path), child.support + route.support
             plain = Related(path, child.node)
             yield Option((plain,), support)
@@ -179,10 +184,9 @@ def flagged(scene: Scene, site: Site, link: Link, before: Support) -> Iterator[O
     head = [*link.child.nouns, *link.child.adjectives]
     mask = mask_of([*head, *link.words])
     for meaning in scene.meanings:
-        if meaning.mask & mask:
-            yield Option(
-                as_conditions(meaning.node), scene.note("a defined word", spends=meaning.mask)
-            )
+        if meaning.mask & mask and not meaning.mask & before.used:
+            note = scene.note("a defined word", spends=meaning.mask)
+            yield Option(as_conditions(meaning.node), note)
     if not mask & scene.wording.content & before.free() or site.entry >= 0:
         return
     clue = attribute_clue("property", head, link.words)

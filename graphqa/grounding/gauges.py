@@ -1,5 +1,6 @@
 """The quantities that words may mean of some things: an attribute, a count or an aggregate."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -23,6 +24,7 @@ PRIORS.update(
     {
         "measure: value of a linked thing": -0.8,
         "measure: an aggregate": 1.0,
+        "measure: an unasked sum": -0.3,
         "a path that these things lack": -0.3,
     }
 )
@@ -91,6 +93,9 @@ def linked(scene: Scene, site: Site, link: Link, before: Support, counts: bool) 
             if function is Function.COUNT and attribute:
                 measure = Measure(function, (), (*reverse(route.path), *attribute), child.node)
             found.append(Gauge(measure, support + route.support))
+            if counts and function is Function.VALUE and kind is Kind.NUMBER:
+                total = support + route.support + scene.note("measure: an unasked sum")
+                found.append(Gauge(replace(measure, function=Function.SUM), total))
     return best(found, 3)
 
 

@@ -6,13 +6,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, TypeAlias
 
-from graphqa.graphs.query import Compare, IsA, Measure, Node, Operator
+from graphqa.graphs.query import Compare, IsA, Measure, Node, Operator, Path
 from graphqa.grounding.scene import Meaning
+from graphqa.grounding.wording import Synonyms
 from graphqa.language.forms import lemma
 from graphqa.language.tokens import Token
 from graphqa.store.interface import Store
 
 Lemmas: TypeAlias = tuple[str, ...]
+
+
+def lemmas_of(tokens: Sequence[Token]) -> Lemmas:
+    return tuple([lemma(token.word) for token in tokens])
 
 
 class Threshold(NamedTuple):
@@ -32,6 +37,9 @@ class Glosses:
     synonyms: dict[Lemmas, list[int]] = field(default_factory=dict)
     """The steps and classes, as elements of the glossary, that some words name."""
     definitions: dict[Lemmas, list[Node]] = field(default_factory=dict)
+    """The sets that some words stand for. Another name for a thing is a set of one."""
+    paraphrases: dict[Lemmas, list[Path]] = field(default_factory=dict)
+    """Paths from a verb's subject, or from a noun's owner."""
 
     def with_thresholds(self, thresholds: Sequence[Threshold], store: Store) -> Glosses:
         """Add those of the thresholds whose class and property this graph has."""
@@ -45,17 +53,25 @@ class Glosses:
                 definitions.setdefault((word,), []).append((IsA(classes.index(category)), test))
         return replace(self, definitions=definitions)
 
-    def find(self, tokens: Sequence[Token]) -> tuple[dict[int, list[int]], list[Meaning]]:
-        """The elements that each token names, and the defined words among the tokens."""
-        lemmas = tuple([lemma(token.word) for token in tokens])
+    def find(self, tokens: Sequence[Token]) -> tuple[Synonyms, list[Meaning]]:
+        """What the tokens name, and the defined words among them. The longer phrase wins."""
+        tables = self.synonyms, self.definitions, self.paraphrases
+        lemmas = lemmas_of(tokens) if any(tables) else ()
+        spans = [
+            (start, end)
+            for start in range(len(lemmas))
+            for end in range(start + 1, len(lemmas) + 1)
+            if any(lemmas[start:end] in table for table in tables)
+        ]
         named: dict[int, list[int]] = {}
-        meanings = []
-        for start in range(len(lemmas) if self.synonyms or self.definitions else 0):
-            for end in range(start + 1, len(lemmas) + 1):
-                words = lemmas[start:end]
-                if words in self.synonyms:
-                    for at in range(start, end):
-                        named.setdefault(at, []).extend(self.synonyms[words])
-                mask = (1 << end) - (1 << start)
-                meanings += [Meaning(mask, node) for node in self.definitions.get(words, ())]
-        return named, meanings
+        paths: list[tuple[int, Path]] = []
+        meanings: list[Meaning] = []
+        for start, end in spans:
+            if any(s <= start and end <= e and e - s > end - start for s, e in spans):
+                continue
+            words, mask = lemmas[start:end], (1 << end) - (1 << start)
+            for at in range(start, end) if words in self.synonyms else ():
+                named.setdefault(at, []).extend(self.synonyms[words])
+            paths += [(mask, path) for path in self.paraphrases.get(words, ())]
+            meanings += [Meaning(mask, node) for node in self.definitions.get(words, ())]
+        return Synonyms(named, paths), meanings

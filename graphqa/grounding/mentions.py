@@ -15,7 +15,7 @@ from graphqa.ccg.lexicon import Lexicon
 from graphqa.ccg.parser import quotations
 from graphqa.grounding.weights import LOCAL, PRIORS, Evidence, Weights
 from graphqa.language.forms import forms, known_forms, lemma, word_table
-from graphqa.language.tokens import Token, name_word
+from graphqa.language.tokens import Token, name_word, name_words
 from graphqa.language.values import Span, Value
 from graphqa.store.interface import Store
 from graphqa.store.names import LONGEST_NAME, Entry, Source
@@ -242,6 +242,9 @@ class _Finder:
     def _names(self, words: list[str], start: int, end: int) -> Iterator[tuple[str, Match]]:
         name = " ".join(words)
         yield name, Match.EXACT
+        if any("." in token.text for token in self._tokens[start:end]):
+            dotted = " ".join(token.text.replace(".", " ") for token in self._tokens[start:end])
+            yield " ".join(name_words(dotted)), Match.EXACT
         readings = forms(words[-1])
         if (singular := readings.get("plural", words[-1])) != words[-1]:
             yield " ".join([*words[:-1], singular]), Match.INFLECTED

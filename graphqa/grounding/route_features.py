@@ -28,6 +28,9 @@ class Shape:
     backwards: NDArray[Any]
     naming: NDArray[Any]
     returns: NDArray[Any]
+    usual: NDArray[Any]
+    """The facts of a path through a mediator, as a share of the most that its first step has."""
+    contrary: Floats
     labels: Floats
     """The question's cosine with the label of each element."""
     glosses: Floats
@@ -45,6 +48,8 @@ class Fit:
     local: Floats
     free: Floats
     """By the words that nothing has explained yet, wherever they are."""
+    meant: Floats
+    """How near the whole of either label is to one of the link's words."""
     leads: Floats
     role: int
     best: Floats
@@ -78,11 +83,14 @@ SHAPE: list[tuple[str, float, Callable[[Shape], Any]]] = [
     ("against its label", -0.1, lambda s: s.backwards),
     ("to a name", -0.2, lambda s: s.naming),
     ("out as it came in", -0.2, lambda s: s.returns),
+    ("usual for its mediator", 0.3, lambda s: s.usual),
+    ("label says the opposite", -1.5, lambda s: s.contrary),
     ("label like the question", 1.0, lambda s: s.labels[LAST]),
     ("gloss like the question", 1.0, lambda s: s.glosses[LAST]),
     ("first label like the question", 0.2, lambda s: s.labels[FIRST]),
     ("first gloss like the question", 0.0, lambda s: s.glosses[FIRST]),
     ("either gloss like the question", 1.0, _gloss),
+    ("gloss behind the best", 0.5, lambda s: _gloss(s) - np.max(_gloss(s), initial=0)),
     ("class like the question", 0.3, lambda s: s.labels[TARGET]),
     ("source class like the question", 0.3, lambda s: s.labels[SOURCE]),
 ]
@@ -94,6 +102,7 @@ FIT: list[tuple[str, float, Callable[[Fit], Any]]] = [
     ("first label matches the link", 0.1, lambda f: f.local[FIRST]),
     ("label matches unexplained words", 0.5, lambda f: f.free[LAST]),
     ("first label matches unexplained words", 0.1, lambda f: f.free[FIRST]),
+    ("label means the link", 0.5, lambda f: f.meant),
     ("a label matches", 0.3, lambda f: f.best),
     ("a label matches wholly", 0.3, lambda f: f.best > 0.9),
     ("label repeats explained words", -2.5, _repeats),

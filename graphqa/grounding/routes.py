@@ -17,7 +17,7 @@ from graphqa.grounding.support import Support
 from graphqa.grounding.weights import Evidence, Ints
 from graphqa.store.interface import Kind, Terms
 
-_ELSEWHERE = 0.8
+_ELSEWHERE = 0.7
 """How well a label explains a word that the parse put in another phrase."""
 _CLASS_HERE, _CLASS_ELSEWHERE = 0.9, 0.5
 
@@ -53,7 +53,11 @@ class Routes:
         self._elements = np.concatenate([last[None], first[None], classes]).astype(np.int32)
         self._leads = scene.store.glossary.leads[self._elements[:2]]
         covers = wording.covered(self._elements)
-        self._by_steps, self._by_classes = covers[:TARGET].max(axis=0), covers[TARGET:].max(axis=0)
+        self._meant = wording.meant(self._elements[:TARGET]).max(axis=0)
+        self._by_steps = np.maximum(covers[:TARGET].max(axis=0), self._meant)
+        self._by_classes = covers[TARGET:].max(axis=0)
+        most = np.zeros(len(steps.kinds), np.float32)
+        np.maximum.at(most, self.starts, counts)
         labels, glosses, projected = wording.cosines(self._elements)
         self._projected = projected[LAST] + projected[FIRST]
         shape = Shape(
@@ -63,6 +67,8 @@ class Routes:
             steps.backwards[last],
             steps.naming[last],
             first == last ^ 1,
+            double * counts / np.maximum(most[self.starts], 1),
+            wording.contradicted(last),
             labels,
             glosses,
         )
@@ -79,12 +85,14 @@ class Routes:
         wording, weights = self._scene.wording, self._scene.weights
         free = before.free()
         tail = clue.tail if before.mentions else clue.tail & free
-        local = (clue.head | clue.verb) & free | tail & ~before.used
+        local = free if clue.loose else (clue.head | clue.verb) & free | tail & ~before.used
         spent = wording.content & ~(free | local | before.used)
         groups = spent, clue.head & free, tail, clue.verb & free, local, free
         found = wording.supported(self._elements, groups)
-        match = found[4:, :2].max(axis=(0, 1))
-        fit = Fit(*found, self._leads, clue.role, match, bool(clue.verb & wording.content))  # type: ignore[call-arg]
+        here = wording.tokens(local)
+        meant = (self._meant * here).max(axis=1, initial=0)
+        match = np.maximum(found[4:, :2].max(axis=(0, 1)), meant)
+        fit = Fit(*found, meant, self._leads, clue.role, match, bool(clue.verb & wording.content))  # type: ignore[call-arg]
         features = self._shape.copy()
         for row, (_, _, feature) in enumerate(FIT, len(SHAPE)):
             features[row] = feature(fit)
@@ -95,7 +103,6 @@ class Routes:
         cues = clue.cues + (wording.cues(before.used) if hop else (clue.use,))
         scores += hop * self._projected
         scores += wording.lexical(cues, self._elements[:TARGET]).sum(axis=0)
-        here = wording.tokens(local)
         cover = np.maximum(
             self._by_steps * np.maximum(here, _ELSEWHERE),
             self._by_classes * np.maximum(_CLASS_HERE * here, _CLASS_ELSEWHERE),

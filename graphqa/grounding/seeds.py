@@ -12,10 +12,10 @@ from graphqa.grounding.partials import Partial, is_literal, is_vacuous, listed, 
 from graphqa.grounding.routes import Route, exits, routes_of
 from graphqa.grounding.scene import Scene
 from graphqa.grounding.support import best
+from graphqa.grounding.taught import taught_routes, taught_sets
 from graphqa.grounding.weights import PRIORS
 from graphqa.grounding.wording import mask_of
 from graphqa.store.interface import Kind
-from graphqa.store.shapes import listable
 
 _READINGS = 4
 _CHILDREN = 4
@@ -24,13 +24,14 @@ _BEHIND = 5.0
 """How far a child's grounding may be behind its best and still be followed."""
 PRIORS.update(
     {
+        "range of things": -0.5,
+        'contraction of "name"': 1.5,
         "contraction": -0.6,
         "contraction of an identity": 0.5,
         "contraction of a light noun": 0.6,
         "and: all of them": 0.3,
         "and: none has all": -1.0,
         "choices of different sorts": -1.0,
-        "a defined word": 0.5,
     }
 )
 
@@ -38,7 +39,7 @@ PRIORS.update(
 def named(scene: Scene, phrase: Phrase) -> list[Partial]:
     """A name's readings. A value such as a code also stands for the things that hold it."""
     assert phrase.name is not None
-    found = []
+    found = taught_sets(scene, mask_of([phrase.name]))
     for mention in scene.mentions.get(phrase.name[:2], ())[:_READINGS]:
         partial = listed(scene, (Among(mention.terms),), scene.cite(mention))
         found.append(partial)
@@ -87,7 +88,8 @@ def grown(scene: Scene, phrase: Phrase, links: list[Link], limit: int) -> list[P
                 found.append(_contracted(scene, phrase, link, child))
             if is_vacuous(scene, child) and not link.child.mark("shared"):
                 continue
-            for route in exits(scene, child.like).best(clue, child.support, limit):
+            routes = exits(scene, child.like).best(clue, child.support, limit)
+            for route in (*routes, *taught_routes(scene, phrase, link, child)):
                 if (
                     child.hop
                     and route.path == reverse(child.hop.path)
@@ -116,9 +118,7 @@ def unanchored(scene: Scene, phrase: Phrase) -> list[Partial]:
     found = [members(scene, category) for category in classes]
     named_outright = {category.number for category in classes if category.match > 0.9}
     own = mask_of([*phrase.nouns, *phrase.adjectives])
-    for mask, node in scene.meanings:
-        if mask & own and listable(node):
-            found.append(listed(scene, node, scene.note("a defined word", spends=mask)))
+    found += taught_sets(scene, own)
     words = head_words(phrase)
     if not own:
         return found
@@ -139,7 +139,10 @@ def unanchored(scene: Scene, phrase: Phrase) -> list[Partial]:
             if weak or table.targets[step] in named_outright:
                 continue
             owners = _owners(scene, route.path[0])
-            found.append(reach(scene, owners, route.path, route.support, None))
+            note = scene.note(
+                "range of things" if table.kinds[step] < Kind.TEXT else "range of values"
+            )
+            found.append(reach(scene, owners, route.path, route.support + note, None))
     return found
 
 
@@ -160,7 +163,8 @@ def _contracted(scene: Scene, phrase: Phrase, link: Link, child: Partial) -> Par
     if not mask_of(phrase.nouns) & scene.wording.content:
         notes.append("contraction of a light noun" if phrase.nouns else "contraction of no noun")
     notes += [f'contraction of "{noun.lemma}"' for noun in phrase.nouns[-1:]]
-    return child.add(scene.note(*notes))._replace(origin=link)
+    light = mask_of(phrase.nouns) & ~scene.wording.content & ~child.support.used
+    return child.add(scene.note(*notes, spends=light))._replace(origin=link)
 
 
 def _sort(scene: Scene, partial: Partial) -> object:

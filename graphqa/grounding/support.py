@@ -46,6 +46,12 @@ class Support:
             self.mentions + other.mentions,
         )
 
+    def besides(self, other: Support) -> Support:
+        """The sum, unless the two spend the same names: then only the other's words count."""
+        if not self.used & other.used:
+            return self + other
+        return self + Support(self.importance, other.cover, used=other.used)
+
     def free(self) -> int:
         """The tokens that are still unexplained, as a bit set."""
         return sum([1 << at for at, share in enumerate(self.cover.tolist()) if share < 0.75])

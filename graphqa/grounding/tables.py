@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import product
 from typing import NamedTuple
 
 from graphqa.graphs.phrases import AGGREGATES, Link, Phrase, Request
-from graphqa.graphs.query import Arithmetic, Function, Measure, Node, Order, Scale, Select
+from graphqa.graphs.query import AnyOf, Arithmetic, Function, Measure, Node, Order, Scale, Select
 from graphqa.grounding.answers import Candidate
 from graphqa.grounding.categories import categories
 from graphqa.grounding.clues import asks, attribute_clue, head_words
@@ -23,6 +24,8 @@ PRIORS.update(
     {
         "table: a column": 1.0,
         "table: groups": 2.0,
+        "union": 1.5,
+        "union of different sorts": -0.5,
         "table: sorts": 1.5,
         "table: a column twice": -1.0,
         "table: does arithmetic": 3.0,
@@ -63,6 +66,30 @@ def tables(scene: Scene, request: Request) -> Iterator[Candidate]:
         for table in beam:
             shown = [m for place, m in sorted(table.columns, key=lambda c: c[0]) if place != hidden]
             yield from _finish(scene, request, table, tuple(dict.fromkeys(shown)), whole)
+
+
+def unions(scene: Scene, request: Request) -> Iterator[Candidate]:
+    """Things that are coordinated may be one list, and not a table: "boilers and chillers"."""
+    sides = [
+        [p for p in scene.ground(column)[:3] if scene.kind(p.like) < Kind.TEXT][:2]
+        for column in request.columns[:4]
+    ]
+    if len(request.columns) > 4 or any(c.mark(*AGGREGATES[1:]) for c in request.columns):
+        return
+    for parts in product(*sides):
+        nodes = tuple(dict.fromkeys(part.node for part in parts))
+        node: Node = (AnyOf(nodes),) if nodes[1:] else nodes[0]
+        sorts = {min(scene.shares(part.like), default=None) for part in parts}
+        support = scene.note("union" if len(sorts) == 1 else "union of different sorts")
+        for part in parts:
+            support = support.besides(part.support)
+        if mark := request.columns[0].mark("count"):
+            note = scene.note("answer: counts things", spends=mask_of([mark.word]))
+            yield Candidate(
+                Select(None, (Measure(Function.COUNT, (), None, node),)), support + note
+            )
+        else:
+            yield Candidate(Select(node), support, scene.terms(node))
 
 
 def differences(scene: Scene, request: Request) -> Iterator[Candidate]:

@@ -18,6 +18,10 @@ PRIORS: dict[str, float] = {}
 """The weight that each named feature starts from. Modules add theirs as they define them."""
 LOCAL = "~"
 """Begins the name of a feature, or of a lexical target, that means something for one graph only."""
+LARGE = "large graph: "
+"""Begins the name of what is added to a feature's weight where the schema is large. There, nearly
+every word matches some label and some name, so that a match says less."""
+_LARGE_SCHEMA = 1000
 
 
 class Evidence(NamedTuple):
@@ -72,6 +76,12 @@ class Weights:
 
     def __init__(self, parameters: Parameters, store: Store) -> None:
         self.named = PRIORS | dict(parameters.named)
+        self.large = len(store.steps.kinds) > _LARGE_SCHEMA
+        if self.large:
+            for name, weight in parameters.named.items():
+                if name.startswith(LARGE):
+                    plain = name.removeprefix(LARGE)
+                    self.named[plain] = self.named.get(plain, 0.0) + weight
         self.projection = parameters.projection
         self.targets = targets = Targets(store)
         self.vector = lru_cache(maxsize=1024)(self._vector)

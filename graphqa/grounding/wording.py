@@ -2,14 +2,16 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from graphqa.ccg.lexicon import Lexicon
 from graphqa.ccg.logic import Word
+from graphqa.graphs.query import Path
 from graphqa.grounding.weights import PRIORS, Cues, Evidence, Ints, Weights
-from graphqa.language.encoder import Floats, encode
-from graphqa.language.forms import known_forms, lemma, word_table
+from graphqa.language.encoder import DIMENSIONS, Floats, encode
+from graphqa.language.forms import known_forms, lemma, opposites, word_table
 from graphqa.language.tokens import Token
 from graphqa.language.values import Span, Value
 from graphqa.store.glossary import Glossary
@@ -24,12 +26,23 @@ _NEGATIONS = frozenset(
     "not n't no never without except excluding none neither nor non nobody nothing".split()  # noqa: SIM905
 )
 _SLIGHT = ("", "light word")
+_OVERRULED = 0.3
+"""What is left of a word's own likenesses once a vocabulary says what it means."""
 _RELATED = 0.85
 _IMPORTANCE = {
     "name": 2.5, "value": 2.5, "noun": 1.8, "verb": 1.0, "noun or verb": 1.4,
     "adjective": 1.2, "superlative": 2.5, "light word": 0.3, "adverb": 0.4, "negation": 1.5,
 }  # fmt: skip
 PRIORS.update({f"explains a {kind}": weight for kind, weight in _IMPORTANCE.items()})
+
+
+class Synonyms(NamedTuple):
+    """What a vocabulary says that the tokens of a question name."""
+
+    elements: Mapping[int, Sequence[int]]
+    """For a token, steps and classes as the glossary numbers them."""
+    paraphrases: Sequence[tuple[int, Path]]
+    """Sets of tokens, each with a path."""
 
 
 def mask_of(words: Iterable[Word]) -> int:
@@ -51,9 +64,10 @@ class Wording:
         glossary: Glossary,
         lexicon: Lexicon,
         weights: Weights,
-        synonyms: Mapping[int, Sequence[int]],
+        synonyms: Synonyms,
     ) -> None:
-        """`topic` is the likeliest mention, and `synonyms` the schema elements that tokens name."""
+        """`topic` is the likeliest mention."""
+        self.paraphrases = synonyms.paraphrases
         self._tokens, self._glossary, self._weights = tokens, glossary, weights
         valued = {at for value in values for at in range(value.start, value.end)}
         self.kinds = [
@@ -72,6 +86,8 @@ class Wording:
         for at, name in zip(self._counted * 2, self._names, strict=True):
             self.importance[at] += weights.named.get(name, 0.0)
         self._rows = np.zeros((len(tokens), len(glossary.lemmas) + 1), np.float32)
+        self._contrary = np.zeros(len(glossary.lemmas) + 1, np.float32)
+        self._vectors = np.zeros((DIMENSIONS, len(tokens)), np.float32)
         inside = range(*topic) if topic else range(0)
         for at, token in enumerate(tokens):
             kind = self.kinds[at]
@@ -81,12 +97,19 @@ class Wording:
                 and (glossary.has_word(token.word) or kind != "name" or at not in inside)
             ):
                 self._rows[at] = glossary.likeness(token.word)
+                self._vectors[:, at] = encode(self.lemmas[at])
             related = glossary.holders(word_table("related").get(self.lemmas[at], ()))
             if related:
                 self._rows[at, related] = np.maximum(self._rows[at, related], _RELATED)
-            for element in synonyms.get(at, ()):
-                self._rows[at, glossary.words[element]] = 1
+            contrary = glossary.holders(opposites().get(self.lemmas[at], ()))
+            self._rows[at, contrary] = 0
+            self._contrary[contrary] = 1
+            if kind and at in synonyms.elements:
+                self._rows[at] *= _OVERRULED
+                self._vectors[:, at] = 0
+                self._rows[at, glossary.words[list(synonyms.elements[at])]] = 1
         self._rows[:, -1] = 0
+        self._contrary[self._rows.max(axis=0, initial=0) > 0.9] = 0
         self._columns = np.ascontiguousarray(self._rows.T)
         self.vector = encode(_sentence(tokens, inside))
         self._views = np.stack([self.vector, self.vector @ weights.projection])
@@ -109,6 +132,17 @@ class Wording:
         words = np.moveaxis(self._glossary.words.take(elements, axis=0), -1, 0)
         cover: Floats = self._columns.take(words, axis=0).max(axis=0)
         return cover
+
+    def meant(self, elements: Ints) -> Floats:
+        """As `covered`, but by the meaning of each whole label: "boss" and "reports to"."""
+        cosines = self._glossary.label_vectors(elements) @ self._vectors
+        likeness: Floats = np.clip((cosines - 0.25) * 1.45, 0, 0.8)
+        return likeness * (1 - self.contradicted(elements))[..., None]
+
+    def contradicted(self, elements: Ints) -> Floats:
+        """Whether each label holds the opposite of a word of the question, and not the word."""
+        found: Floats = self._contrary.take(self._glossary.words.take(elements, axis=0)) @ _ONES
+        return np.minimum(found, 1)
 
     def supported(self, elements: Ints, masks: tuple[int, ...]) -> Floats:
         """How much of each element's label each set of tokens accounts for. It adds a first axis."""

@@ -79,5 +79,16 @@ def word_table(name: str) -> dict[str, list[str]]:
 
 
 @cache
+def opposites() -> dict[str, list[str]]:
+    """The opposites of each lemma that has any."""
+    table: dict[str, list[str]] = {}
+    for word, others in word_table("opposites").items():
+        for other in others:
+            table.setdefault(word, []).append(other)
+            table.setdefault(other, []).append(word)
+    return table
+
+
+@cache
 def _table() -> Any:
     return marisa_trie.Trie().mmap(str(DATA / "forms.marisa"))

@@ -27,6 +27,7 @@ class Example:
 
     f1: Floats
     names: list[str]
+    large: bool
     values: Floats
     cues: list[str]
     targets: list[str]
@@ -106,10 +107,13 @@ def example_of(analysis: Analysis, grades: Sequence[float], portable: bool) -> E
         block = np.empty((3, len(left_side), len(right_side)), np.int32)
         block[0], block[1].T[:], block[2] = group, left_side, right_side
         pairs.append(block.reshape(3, -1))
+    kept = [name for name, varies in zip(names, varied, strict=True) if varies]
+    values = np.ascontiguousarray(values[:, varied])
     return Example(
         f1=np.array([grades[at] for at in chosen], np.float32),
-        names=[name for name, kept in zip(names, varied, strict=True) if kept],
-        values=np.ascontiguousarray(values[:, varied]),
+        names=kept,
+        large=scene.weights.large,
+        values=values,
         cues=list(cues),
         targets=list(targets),
         pairs=np.hstack(pairs),

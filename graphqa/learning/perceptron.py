@@ -9,11 +9,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from graphqa.grounding.weights import PRIORS, Ints, Pairings, Parameters
+from graphqa.grounding.weights import LARGE, PRIORS, Ints, Pairings, Parameters
 from graphqa.language.encoder import Floats
 from graphqa.learning.examples import Example
 
 _NEGLIGIBLE = 0.004
+_SHARES = {1: np.float32([[1]]), 2: np.float32([[0.3], [1]])}
+"""What a large graph teaches goes mostly to the weights for large graphs."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,17 +23,20 @@ class Schedule:
     epochs: int = 4
     shuffles: int = 3
     """Perceptrons trained in different orders, whose weights are averaged."""
-    margin: float = 3.0
+    margin: float = 2.0
     """The lead that a right candidate must have over one with no right answer."""
+    reach: float = 20.0
+    """How far behind a right candidate may be and still be learned from. Most beyond are flukes."""
     named_rate: float = 0.05
     pairing_rate: float = 0.02
-    projection_rate: float = 0.1
+    projection_rate: float = 0.3
     seed: int = 0
 
 
 class _Numbered(NamedTuple):
     example: Example
     names: Ints
+    """A row of places for the features, and for a large graph a second row."""
     pairs: Ints
 
 
@@ -50,7 +55,7 @@ class _Space:
         self.keys, places = np.unique(np.concatenate(keys), return_inverse=True)
         known, *pairs = np.split(places.astype(np.int32), np.cumsum([len(k) for k in keys[:-1]]))
         self.examples = [
-            _Numbered(example, _number(self.names, example.names), found)
+            _Numbered(example, self._places(example), found)
             for example, found in zip(examples, pairs, strict=True)
         ]
         named = PRIORS | dict(start.named)
@@ -61,6 +66,10 @@ class _Space:
             pairings,
             start.projection,
         ]
+
+    def _places(self, example: Example) -> Ints:
+        prefixes = ("", LARGE) if example.large else ("",)
+        return np.array([_number(self.names, [p + n for n in example.names]) for p in prefixes])
 
     def pairings(self, weights: Floats) -> Pairings:
         kept = np.abs(weights) >= _NEGLIGIBLE
@@ -112,15 +121,18 @@ def _run(space: _Space, order: NDArray[np.int64], schedule: Schedule) -> list[Fl
     for step, at in enumerate(order.tolist()):
         example, names, pairs = space.examples[at]
         groups = np.bincount(example.pairs[0], pairings[pairs], example.groups.shape[1])
-        scores = example.values @ named[names] + example.groups @ groups.astype(np.float32)
+        scores = example.values @ named[names].sum(axis=0) + example.groups @ groups.astype(
+            np.float32
+        )
         scores += example.projected @ (example.glosses @ (example.question @ projection))
         losses = example.f1.max() - example.f1
-        right = int(np.where(losses == 0, scores, -np.inf).argmax())
+        right = int((scores - schedule.reach * losses).argmax())
         rival = int((scores + schedule.margin * losses).argmax())
-        if losses[rival] == 0:
+        if losses[rival] <= losses[right]:
             continue
         rest = 1 - step / len(order)
         change = schedule.named_rate * (example.values[right] - example.values[rival])
+        change = change * _SHARES[len(names)]
         named[names] += change
         means[0][names] += rest * change
         change = (example.groups[right] - example.groups[rival])[example.pairs[0]]
