@@ -12,12 +12,26 @@ from typing import TYPE_CHECKING
 from graphqa.errors import BackendError, GraphQAError, InputError
 
 if TYPE_CHECKING:
+    from graphqa.answering.conversation import Conversation
     from graphqa.answering.engine import GraphQA
     from graphqa.answering.result import Result
+    from graphqa.assessment.report import Report, evaluate
 
-__all__ = ["BackendError", "GraphQA", "GraphQAError", "InputError", "Result"]
+__all__ = [
+    "BackendError",
+    "Conversation",
+    "GraphQA",
+    "GraphQAError",
+    "InputError",
+    "Report",
+    "Result",
+    "evaluate",
+]
 
 _HOMES = {
+    "Conversation": "graphqa.answering.conversation",
+    "Report": "graphqa.assessment.report",
+    "evaluate": "graphqa.assessment.report",
     "GraphQA": "graphqa.answering.engine",
     "Result": "graphqa.answering.result",
 }

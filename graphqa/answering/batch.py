@@ -24,7 +24,7 @@ class Setup(NamedTuple):
     """A grounder, and what another process needs to make its own."""
 
     grounder: Grounder
-    index: Path
+    location: Path
     model: Model
     glosses: Glosses
 
@@ -56,7 +56,7 @@ def work_through(
         return (task(setup.grounder, question, policy) for question in questions)
     from graphqa.learning.training import Course, Plan, survey
 
-    courses = [Course(setup.index, questions, setup.glosses)]
+    courses = [Course(setup.location, questions, setup.glosses)]
     return (found for _, found in survey(courses, setup.model, partial(_do, task, policy), Plan()))
 
 

@@ -64,6 +64,12 @@ def used_mentions(reading: Reading) -> list[Mention]:
     return [distinct[key] for key in sorted(distinct)]
 
 
+def uses(reading: Reading, mentions: Sequence[Mention]) -> bool:
+    """Whether a reading leaves none of the mentions out."""
+    used = {mention.span for mention in reading.support.mentions}
+    return all(mention.span in used for mention in mentions)
+
+
 def links_of(text: str, analysis: Analysis, reading: Reading) -> list[Link]:
     """A link for each term of each mention that a reading uses."""
     links: list[Link] = []

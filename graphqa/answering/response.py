@@ -4,16 +4,17 @@ from __future__ import annotations
 
 import datetime
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from graphqa.answering.alternatives import alternative, alternatives_to
-from graphqa.answering.links import corrections, links_of, pinned, well_formed
+from graphqa.answering.links import corrections, links_of, pinned, uses, well_formed
 from graphqa.answering.readings import column_names, reading_line
 from graphqa.answering.result import Result, answers_of
 from graphqa.errors import BackendError, GraphQAError, InputError
-from graphqa.grounding.candidates import Analysis, Grounder, analyse
+from graphqa.grounding.candidates import Analysis, Grounder, Reading, analyse
 from graphqa.grounding.mentions import Mention
 from graphqa.language.tokens import check_length
 from graphqa.learning.confidence import judge
@@ -61,27 +62,48 @@ def check_question(text: str) -> str:
 
 
 def respond(
-    grounder: Grounder, text: str, policy: Policy, given: Sequence[Mention] = ()
+    grounder: Grounder,
+    text: str,
+    policy: Policy,
+    given: Sequence[Mention] = (),
+    fits: Callable[[Analysis, Reading], bool] | None = None,
 ) -> Response:
-    """Answer or decline. Whatever goes wrong is raised as a `GraphQAError`."""
+    """Answer or decline. Only readings that use every given or pinned mention, and fit, count."""
     started = time.perf_counter()
     text = check_question(text)
-    try:
+    with guarded():
         given = [*given, *pinned(grounder.store, text, policy.pins)]
         analysis = analyse(grounder, text, policy.today, given)
+        if given:
+            kept = [
+                r for r in analysis.readings if uses(r, given) and (not fits or fits(analysis, r))
+            ]
+            analysis = analysis._replace(readings=kept)
         result = _result(text, analysis, policy)
         if policy.explain:
             from graphqa.answering.explanation import explain
 
             result = replace(result, explanation=explain(text, analysis, policy.choice))
+    return Response(replace(result, ms=elapsed(started)), analysis)
+
+
+@contextmanager
+def guarded() -> Iterator[None]:
+    """Raise any fault as a `GraphQAError`, so that it does not end a batch, a shell or a server."""
+    try:
+        yield
     except GraphQAError:
         raise
-    except Exception as error:  # One question's fault must not end a batch, a shell or a server.
+    except Exception as error:
         raise BackendError(
             f"GraphQA failed on this question ({type(error).__name__}: {error}). "
             "Try other words, and please report it."
         ) from error
-    return Response(replace(result, ms=round(1e3 * (time.perf_counter() - started), 2)), analysis)
+
+
+def elapsed(started: float) -> float:
+    """The milliseconds since a reading of `time.perf_counter`."""
+    return round(1e3 * (time.perf_counter() - started), 2)
 
 
 def _result(text: str, analysis: Analysis, policy: Policy) -> Result:

@@ -12,6 +12,7 @@ from graphqa.files import cause
 
 COMMANDS = {
     "ask": "Answer a question, or a file of questions.",
+    "shell": "Ask one question after another, with follow-ups.",
     "load": "Load RDF files into a knowledge base.",
     "eval": "Score the answers to questions whose gold is known.",
     "parse": "Show a sentence's derivation, logical form and ungrounded graph.",

@@ -10,23 +10,24 @@ from graphqa.answering.result import Alternative, Result, cells_of, name_of
 from graphqa.commands.output.layout import dim, one_line, table
 from graphqa.evaluation.questions import Answer
 
-SHOWN = 20
+_SHOWN = 20
 _INLINE = 3
 _NOT_A_QUANTITY = re.compile(
     r"\b(id|identifier|code|zip|postcode|isbn|sku|phone|telephone|fax|serial|extension|year|no"
     r"|number(?! of))\b",
     re.IGNORECASE,
 )
-_SIGNIFICANT = 10
+_PLACES = 4
 
 
-def result_text(result: Result, pick: str, limit: int | None = SHOWN) -> str:
+def result_text(result: Result, pick: str, more: str | None) -> str:
     """The answers, how the question was read, and any close readings.
 
-    `pick` is what the user types before a reading's number to take it.
+    `pick` is what the user types before a reading's number to take it, and `more` what they type
+    to see the whole of a long list. Without `more`, every list is whole.
     """
     if result.status == "answered":
-        lines = [_answers_text(result.answers, result.columns, limit)]
+        lines = [_answers_text(result.answers, result.columns, more)]
     elif result.status == "empty":
         lines = ["None: the graph holds no answer to this."]
     else:
@@ -43,46 +44,42 @@ def result_text(result: Result, pick: str, limit: int | None = SHOWN) -> str:
     return "\n".join(lines)
 
 
-def cell_text(cell: Answer, column: str = "") -> str:
-    """A cell with its thousands marked, unless its column holds years or identifiers.
+def column_text(cells: Sequence[Answer], name: str = "") -> list[str]:
+    """A column's cells, with thousands marked unless they may be years or identifiers.
 
-    >>> cell_text(31989256), cell_text(1997), cell_text(40123, "order id"), cell_text(2 / 3)
-    ('31,989,256', '1997', '40123', '0.6666666667')
+    >>> column_text([31989256, 1100]), column_text([1997]), column_text([40123], "order id")
+    (['31,989,256', '1,100'], ['1997'], ['40123'])
     """
-    if isinstance(cell, bool) or not isinstance(cell, int | float):
-        return name_of(cell)
-    if isinstance(cell, float) and abs(cell) < 10**_SIGNIFICANT:
-        cell = float(f"{cell:.{_SIGNIFICANT}g}")
-    number = int(cell) if isinstance(cell, float) and cell.is_integer() else cell
-    return str(number) if abs(number) < 10_000 or _NOT_A_QUANTITY.search(column) else f"{number:,}"
+    large = any(_is_number(cell) and abs(cell) >= 10_000 for cell in cells)
+    marks = "," if large and not _NOT_A_QUANTITY.search(name) else ""
+    return [f"{_rounded(cell):{marks}}" if _is_number(cell) else name_of(cell) for cell in cells]
 
 
 def inline(answers: Sequence[Answer]) -> str:
     """The first few answers, on one line."""
-    names = [" / ".join(map(cell_text, cells_of(answer))) for answer in answers[:_INLINE]]
+    names = [
+        " / ".join(column_text([c])[0] for c in cells_of(answer)) for answer in answers[:_INLINE]
+    ]
     more = f" and {len(answers) - _INLINE:,} more" if len(answers) > _INLINE else ""
     return ", ".join(names) + more
 
 
-def _answers_text(answers: Sequence[Answer], columns: Sequence[str], limit: int | None) -> str:
-    shown = [cells_of(answer) for answer in answers[:limit]]
+def _answers_text(answers: Sequence[Answer], columns: Sequence[str], more: str | None) -> str:
+    shown = [cells_of(answer) for answer in answers[: _SHOWN if more else None]]
     if len(columns) == 1:
         text = "\n".join(_list_lines([row[0] for row in shown], columns[0]))
     else:
-        numeric = [
-            at
-            for at in range(len(columns))
-            if all(type(row[at]) in (int, float, type(None)) for row in shown)
-        ]
-        text = table([list(map(cell_text, row, columns)) for row in shown], columns, numeric)
+        cells = list(zip(*shown, strict=True))
+        numeric = [at for at, column in enumerate(cells) if any(map(_is_number, column))]
+        text = table(list(zip(*map(column_text, cells, columns), strict=True)), columns, numeric)
     if len(shown) < len(answers):
-        text += dim(f"\n… and {len(answers) - len(shown):,} more, {len(answers):,} in all")
+        text += "\n" + dim(f"… {len(answers):,} in all; {more} lists them")
     return text
 
 
 def _list_lines(cells: list[Answer], column: str) -> list[str]:
     """A line for each cell. Namesakes are told apart by their IRIs."""
-    names = [one_line(cell_text(cell, column)) for cell in cells]
+    names = list(map(one_line, column_text(cells, column)))
     counts = Counter(names)
     return [
         click.style(name, bold=len(cells) == 1)
@@ -95,3 +92,15 @@ def _alternative_text(other: Alternative, pick: str) -> str:
     answers = inline(other["answers"]) or "none"
     how = dim(f"({other['confidence']:.0%} sure; {pick} {other['choice']})")
     return f"  {one_line(other['reading'])}: {one_line(answers)} {how}"
+
+
+def _is_number(cell: Answer) -> bool:
+    return type(cell) in (int, float)
+
+
+def _rounded(number: float) -> float:
+    """Four decimal places, or four digits of a small number, are as many as people read."""
+    if isinstance(number, int):
+        return number
+    number = round(number, _PLACES) if abs(number) >= 1 else float(f"{number:.{_PLACES}g}")
+    return int(number) if number.is_integer() and abs(number) < 2**53 else number

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import click
 
 from graphqa.answering.result import Result
-from graphqa.commands.output.answers import SHOWN, result_text
+from graphqa.commands.output.answers import result_text
 from graphqa.commands.output.explanation import explanation_text, safe_lines
 from graphqa.commands.output.layout import one_line, show
 from graphqa.commands.output.records import answers_csv, emit, json_array, json_line, results_csv
@@ -20,6 +20,8 @@ class Display:
     """Whether text lists every answer."""
     pick: str = "--choice"
     """What the user types before a reading's number to take it."""
+    more: str = "--all"
+    """What the user types to see the whole of a long list."""
 
     def one(self, result: Result) -> None:
         """The result of a single question. As CSV it is the table of answers."""
@@ -48,7 +50,7 @@ class Display:
             emit(json_line(result.to_json()) for result in results)
 
     def _text(self, result: Result) -> str:
-        parts = [result_text(result, self.pick, None if self.whole else SHOWN)]
+        parts = [result_text(result, self.pick, None if self.whole else self.more)]
         if result.explanation:
             parts.append(explanation_text(result.explanation))
         elif self.sparql and result.sparql:
