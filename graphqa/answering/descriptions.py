@@ -15,7 +15,7 @@ from graphqa.answering.english import (
     series,
     singularise,
 )
-from graphqa.answering.scaffolding import essentials, unfolded
+from graphqa.answering.scaffolding import essentials, unfolded, without_owners
 from graphqa.answering.steps import (
     Description,
     class_noun,
@@ -65,14 +65,13 @@ class Describer:
 
     def describe(self, node: Node, implied: Sequence[Path] = (), amount: str = "") -> Description:
         """The terms of a node. An `amount` such as "the most" takes the place of any article."""
-        parts = list(essentials(node, implied))
+        parts = list(essentials(without_owners(self._store, node, self._known), implied))
         rank = next((part for part in parts if isinstance(part, Best)), None)
         cut = parts.index(rank) + 1 if rank else len(parts)
         parts, later = parts[:cut], parts[cut:]
         head = self._head(node, parts, rank, amount)
         clauses = [self.clause(part, head.plural) for part in parts]
-        text = f"({head.text})" if head.open and clauses else head.text
-        text = " ".join([text, *modifiers(clauses, head.plural)])
+        text = " ".join([head.text, *modifiers(clauses, head.plural)])
         if later:
             text += f" (if {'they' if head.plural else 'it'} {self.predicate(later, head.plural)})"
         return Description(text, head.plural, head.open or bool(clauses))
@@ -140,27 +139,31 @@ class Describer:
     ) -> Description:
         """The words that a description begins with. It takes from `parts` what they express."""
         among = f"{amount.removesuffix(' of')} of " if amount else ""
-        if named := next((part for part in parts if isinstance(part, Among)), None):
-            parts.remove(named)
-            return Description(among + ("it" if named is _IT else self.clause(named, False).rest))
         if len(parts) == 1 and isinstance(parts[0], AnyOf):
             choices = [self.describe(choice).text for choice in parts[0].nodes]
             parts.clear()
             return Description(among + ", or ".join(choices), True, True)
-        plural = rank.count > 1 if rank else True
-        if rank:
-            amount = among + (f"the {rank.count}" if plural else "the")
         typed = next((part for part in parts if isinstance(part, IsA)), None)
         noun = class_noun(self._store, typed.category) if typed else None
         if typed:
             parts.remove(typed)
+        if named := next((part for part in parts if isinstance(part, Among)), None):
+            parts.remove(named)
+            names = "it" if named is _IT else names_text(self._store, named.terms)
+            return Description(among + (f"the {noun} {names}" if noun else names))
+        plural = rank.count > 1 if rank else True
+        if rank:
+            amount = among + (f"the {rank.count}" if plural else "the")
         for part in parts:
             if (role := self._role(part)) and noun in (None, singularise(role)):
                 assert isinstance(part, Related)
                 parts.remove(part)
                 owner = self._object(unfolded(part))
                 plural &= bool(amount) or owner.plural
-                text = f"{amount or 'the'} {pluralise(role) if plural else role} of {owner.text}"
+                whose = f"of {owner.text}"
+                if parts and (owner.open or owner.plural):
+                    whose = f"({whose})"
+                text = f"{amount or 'the'} {pluralise(role) if plural else role} {whose}"
                 return Description(text, plural, owner.open)
         noun = noun or sort_noun(self._store, node, self._known)
         return Description(f"{amount} {pluralise(noun) if plural else noun}".lstrip(), plural)
@@ -220,6 +223,8 @@ class Describer:
         bound = bound_text(test, whole)
         if measure == Measure(scale=measure.scale):
             return Clause("be", bound, Form.STATE, open=bool(whole))
+        if measure.link and bound[0].isdigit():
+            bound = f"equal to {bound}"
         return Clause("have", f"{self.quantity(measure)} {bound}", open=bool(whole))
 
     def _ranked(self, rank: Best) -> Clause:

@@ -50,7 +50,7 @@ def read_label(label: str, nominal: bool = False) -> Label:
     readings = known_forms(first)
     prepositional = bool(rest) and rest[0] in _PREPOSITIONS
     if "present" in readings:
-        verbal = prepositional and rest[0] != "of" if rest else not nominal
+        verbal = prepositional and rest[0] != "of" if rest else not (nominal or "noun" in readings)
         if verbal or "plural" not in readings:
             return Label(Form.VERB, " ".join([readings["present"], *rest]))
     if (rest and rest[-1] in _PREPOSITIONS) or (not rest and first in ("in", "near", "within")):
@@ -107,9 +107,12 @@ def modifiers(clauses: Sequence[Clause], plural: bool) -> list[str]:
     """Clauses after one noun. Only "in Texas" and its like can be followed without an "and"."""
     texts = enclosed(clauses, [clause.modifier(plural) for clause in clauses])
     joined = texts[:1]
-    for clause, before, text in zip(clauses, texts, texts[1:], strict=False):
-        shared = text.removeprefix("with ") if before.startswith("with ") else text
-        joined.append(text if clause.form is Form.STATE else f"and {shared}")
+    for at, text in enumerate(texts[1:]):
+        if texts[at].startswith("with "):
+            text = re.sub("^without (any )?", "no ", text.removeprefix("with "))
+        elif texts[at].startswith("that ") and text.startswith("with"):
+            text = f"that {clauses[at + 1].predicate(plural)}"
+        joined.append(text if clauses[at].form is Form.STATE else f"and {text}")
     return joined
 
 
@@ -144,7 +147,7 @@ def singularise(noun: str) -> str:
 
 
 def indefinite(noun: str) -> str:
-    return f"{'an' if re.match('[aeio]|u(?!ni|s)', noun) else 'a'} {noun}"
+    return f"{'an' if re.match('[aeio]|hour|u(?!ni|s)', noun) else 'a'} {noun}"
 
 
 def series(parts: Sequence[str], conjunction: str = "and") -> str:

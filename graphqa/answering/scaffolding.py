@@ -8,11 +8,13 @@ from graphqa.graphs.query import (
     Compare,
     Condition,
     Function,
+    IsA,
     Measure,
     Node,
     Path,
     Related,
 )
+from graphqa.store.interface import Known, Store
 
 
 def unfolded(related: Related) -> Related:
@@ -32,8 +34,21 @@ def essentials(node: Node, implied: Sequence[Path] = ()) -> Node:
     return tuple(
         part
         for part in conditions
-        if not (_is_bare(part) and any(path[: len(part.path)] == part.path for path in needed))  # type: ignore[union-attr]
+        if not ((bare := _bare_path(part)) and any(path[: len(bare)] == bare for path in needed))
     )
+
+
+def without_owners(store: Store, node: Node, known: Known) -> Node:
+    """Drop "capital of a state" beside "capital of Ohio", where only states have capitals."""
+    match node:
+        case (Related((step,), (IsA() as owner,), ()), *rest) if any(
+            path[:1] == (step,) for part in rest for path in _required(part)
+        ):
+            holders = (Related((step ^ 1,)),)
+            every, typed = store.select([holders, (*holders, owner)], known)
+            if len(every) == len(typed):
+                return tuple(rest)
+    return node
 
 
 def path_of(measure: Measure) -> Path:
@@ -58,12 +73,12 @@ def _flattened(node: Node) -> Iterator[Condition]:
             yield from _flattened(inner)
 
 
-def _is_bare(part: Condition) -> bool:
-    return isinstance(part, Related) and not (part.other or part.via)
+def _bare_path(part: Condition) -> Path:
+    return part.path if isinstance(part, Related) and not (part.other or part.via) else ()
 
 
 def _required(part: Condition) -> Iterator[Path]:
     if isinstance(part, Compare | Best):
         yield path_of(part.measure)
     elif isinstance(part, Related):
-        yield part.path[:-1] if _is_bare(part) else part.path
+        yield part.path[:-1] if _bare_path(part) else part.path

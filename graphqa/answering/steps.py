@@ -8,6 +8,8 @@ from graphqa.answering.english import Clause, Form, Label, conjugate, read_label
 from graphqa.graphs.query import Node, Path, Related, Step
 from graphqa.store.interface import Kind, Known, Store
 
+_BOUNDS = {"from": "start", "since": "start", "to": "end", "until": "end"}
+
 
 class Description(NamedTuple):
     text: str
@@ -96,6 +98,6 @@ def _held(noun: str, other: Description) -> str:
 def _step_noun(store: Store, step: Step) -> str:
     label, forwards = stated(store, step)
     if forwards:
-        return label.removeprefix("has ")
+        return _BOUNDS.get(label) or label.removeprefix("has ")
     clause = link_clause(store, step ^ 1, Description("it"))
     return f"{end_noun(store, step)} {clause.modifier(False)}"

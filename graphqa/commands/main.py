@@ -14,6 +14,8 @@ COMMANDS = {
     "ask": "Answer a question, or a file of questions.",
     "shell": "Ask one question after another, with follow-ups.",
     "load": "Load RDF files into a knowledge base.",
+    "info": "Show what was found in a graph, and questions that work.",
+    "train": "Train a model on example questions.",
     "eval": "Score the answers to questions whose gold is known.",
     "parse": "Show a sentence's derivation, logical form and ungrounded graph.",
     "cache": "Show or clear the indexes made on first use.",
