@@ -152,6 +152,7 @@ class _Trees:
             if member not in above:
                 part = self.hang(member, above)
                 nouns += part.nouns
+                marks += [Mark("several", noun) for noun in part.nouns[:1]]
                 adjectives += part.adjectives
                 links += part.links
                 if part.name:
@@ -215,7 +216,8 @@ def _turned(operator: str) -> str:
 def _hoisted(phrase: Phrase) -> list[Phrase]:
     """In "the names of singers and their ages", the ages are a column: no name is of both."""
     links: dict[object, Link] = {}
-    columns = []
+    columns: list[Phrase] = []
+    phrase = _without_owned(phrase, columns)
     for link in phrase.links:
         first = links.setdefault(link.words if link.far in ("of", "for") else link, link)
         if first is not link and link.child.nouns and first.child.nouns and not link.either:
@@ -225,6 +227,28 @@ def _hoisted(phrase: Phrase) -> list[Phrase]:
         else:
             links[link] = link
     return [phrase._replace(links=tuple(dict.fromkeys(links.values()))), *columns]
+
+
+def _without_owned(phrase: Phrase, columns: list[Phrase]) -> Phrase:
+    """In "countries in Asia with their capitals", what is "theirs" is a column, however deep."""
+    kept = []
+    for link in phrase.links:
+        child = link.child
+        joined = link.far == "with" or sum(other.words == link.words for other in phrase.links) > 1
+        owned = child.mark("owned")
+        if (
+            owned
+            and joined
+            and not (child.links or child.name or child.value or child.mark(*RANKS))
+        ):
+            nouns = [(noun,) for noun in child.nouns] if child.mark("several") else [child.nouns]
+            columns += [
+                child._replace(nouns=n, marks=(*child.marks, Mark("target", owned.word)))
+                for n in nouns
+            ]
+        else:
+            kept.append(link._replace(child=_without_owned(child, columns)))
+    return phrase._replace(links=tuple(kept))
 
 
 def _share(column: Phrase, shared: Phrase, first: bool) -> Phrase:
@@ -252,6 +276,8 @@ def _coordinate(links: list[Link]) -> tuple[Link, ...]:
             joined.append(first)
             continue
         marks = () if first.either or first.negated else (Mark("and", Word(0, 0, "and")),)
-        child = Phrase(marks=marks, choices=tuple(link.child for link in (first, *others)))
+        ranks = [mark for link in (first, *others) if (mark := link.child.mark(*RANKS))]
+        choices = tuple(link.child.unmarked(*RANKS) for link in (first, *others))
+        child = Phrase(marks=(*marks, *ranks[:1]), choices=choices)
         joined.append(first._replace(child=child, either=0))
     return tuple(joined)

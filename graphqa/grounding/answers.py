@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from graphqa.graphs.phrases import AGGREGATES, Phrase, Request
-from graphqa.graphs.query import Among, Ask, Function, Measure, Query, Select
+from graphqa.graphs.query import Among, Ask, Best, Function, Measure, Query, Select
+from graphqa.grounding.categories import categories
 from graphqa.grounding.clues import asks
 from graphqa.grounding.gauges import ORDERED, scale_of
 from graphqa.grounding.partials import Partial, as_conditions
@@ -25,7 +26,8 @@ PRIORS.update(
         "answer: has no name": -1.5,
         "answer: a class suits who": 1.2,
         "answer: a class suits where": 1.2,
-        "answer: a class suits its noun": 0.5,
+        "answer: a class suits its noun": 0.8,
+        "answer: its label suits its noun": 0.3,
         "answer: its noun is unexplained": -0.5,
         "answer: very many": -0.5,
         "answer: counts things": 1.5,
@@ -68,7 +70,8 @@ def answers(scene: Scene, request: Request) -> Iterator[Candidate]:
             yield _described(scene, partial)
         kind, size = scene.kind(partial.like), len(partial.terms)
         notes = ["answer: only repeats a name"] * _is_name(partial)
-        notes += ["answer: has no name"] * (kind is Kind.MEDIATOR)
+        if kind is Kind.MEDIATOR and not _is_named_class(scene, phrase, partial):
+            notes.append("answer: has no name")
         if phrase.mark("count") and kind is Kind.NUMBER:
             notes.append(f"answer: {'one number' if size < 2 else 'several numbers'} for a count")
         bucket = next((name for most, name in _SIZES if size <= most), "very many")
@@ -78,7 +81,17 @@ def answers(scene: Scene, request: Request) -> Iterator[Candidate]:
         yield Candidate(Select(partial.node), support + scene.note(*notes), partial.terms)
 
 
+def _is_named_class(scene: Scene, phrase: Phrase, partial: Partial) -> bool:
+    """Whether the phrase asks for just this sort of thing, as "orders" or "flights" do."""
+    shares = scene.shares(partial.like)
+    return any(c.number in shares and c.match > 0.8 for c in categories(scene, phrase))
+
+
 def _is_name(partial: Partial) -> bool:
+    """Whether the answer is no more than a thing that the question names."""
+    if len(partial.terms) == 1:
+        named = any(partial.terms[0] in m.terms[:1] for m in partial.support.mentions)
+        return named and not isinstance(partial.node[-1], Best)
     return isinstance(partial.node[0], Among) and len(partial.terms) == len(partial.like)
 
 
@@ -93,6 +106,11 @@ def _typical(scene: Scene, phrase: Phrase, partial: Partial) -> Support:
         topic = partial.support.mentions[0].terms[0]
         features["answer: holds the topic"] = float(
             len(partial.terms) < 50 and topic in partial.terms
+        )
+    if noun and partial.hop:
+        last = np.array(partial.hop.path[-1:], np.int32)
+        features["answer: its label suits its noun"] = float(
+            scene.wording.covered(last)[0, noun.start]
         )
     shares, sizes = scene.shares(partial.like), scene.store.classes.sizes
     common = sorted((c for c, share in shares.items() if share > 0.6), key=lambda c: -sizes[c])
@@ -130,7 +148,7 @@ def _aggregated(
             note = "answer: counts numbers" if kind is Kind.NUMBER else "answer: counts things"
             if not _is_name(partial) or len(partial.terms) > 1:
                 yield whole(Function.COUNT, note, spent)
-            if several:
+            if several and not (attribute and scene.weights.targets.identifying[attribute[-1]]):
                 yield whole(Function.SUM, "answer: a sum for a count", spent)
         elif mark.kind in AGGREGATES and (
             kind is Kind.NUMBER or (kind in ORDERED and mark.kind[0] == "m")

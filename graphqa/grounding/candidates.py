@@ -8,14 +8,14 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from graphqa.ccg.lexicon import Lexicon, english
-from graphqa.ccg.logic import Word
 from graphqa.ccg.parser import Parse, parse, quotations
-from graphqa.graphs.phrases import AGGREGATES, Phrase, Request, flatten, request_of
+from graphqa.graphs.phrases import AGGREGATES, Phrase, Request
 from graphqa.graphs.query import Query
-from graphqa.graphs.ungrounded import ungrounded_graph
+from graphqa.graphs.ungrounded import Mark
 from graphqa.grounding.answers import Candidate, answers
 from graphqa.grounding.glosses import Glosses
 from graphqa.grounding.mentions import Mention, find_mentions
+from graphqa.grounding.requests import choose, omissions, operators
 from graphqa.grounding.scene import Scene
 from graphqa.grounding.search import ground
 from graphqa.grounding.support import Support, best
@@ -28,21 +28,9 @@ from graphqa.language.values import Span
 from graphqa.store.interface import Store, Terms
 
 _SPANS = 8
-_FLAT_SPANS = 5
 _HOPELESS = 4.5
 """How far behind the best mention a span may be, unless it scores above zero by itself."""
-PRIORS.update(
-    {
-        "parse: dearer than the best": -0.5,
-        "parse: flat": -1.0,
-        "parse: a statement": -2.0,
-        "parse: a question word is no target": -3.0,
-        "parse: a target with no noun": -0.3,
-        "parse: an inner count": -0.5,
-        "leaves out a likely name": -1.0,
-        "table: first column only": -1.0,
-    }
-)
+PRIORS.update({"table: first column only": -1.0, "table: an unasked sum": -1.0})
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,12 +88,6 @@ def analyse(
     costs = dict.fromkeys(quotations(tokens), -1.0) | {
         s: 0.3 - 0.5 * m[0].score for s, m in spans.items()
     }
-    requests: dict[Request, Parse] = {}
-    for parsed in parse(tokens, costs, values, lexicon):
-        requests.setdefault(request_of(ungrounded_graph(parsed.formula)), parsed)
-        if len(requests) >= grounder.settings.parses:
-            break
-    first, cheapest = next(iter(requests.items()))
     synonyms, meanings = grounder.glosses.find(tokens)
     topic = mentions[0].span if mentions and mentions[0].score > -1.5 else None
     wording = Wording(tokens, values, topic, store.glossary, lexicon, weights, synonyms)
@@ -114,63 +96,17 @@ def analyse(
     scene = Scene(
         store, wording, weights, spans, numbers, meanings, today.isoformat(), beam, ground
     )
-    names = [Word(*span, "") for span in list(spans)[:_FLAT_SPANS]]
-    work = [
-        (request, parsed, _parse_support(scene, request, parsed.cost - cheapest.cost))
-        for request, parsed in list(requests.items())[: grounder.settings.parses]
-    ]
-    headed = next((r for r in requests if r.columns and r.columns[0].nouns and not r.polar), first)
-    work.append(
-        (
-            flatten(first if first.polar or first.key else headed, names),
-            cheapest,
-            scene.note("parse: flat"),
-        )
-    )
+    chosen, flat = choose(scene, parse(tokens, costs, values, lexicon), grounder.settings.parses)
+    first, asked = chosen[0], operators(chosen[0].request)
     readings = [
-        Reading(query, support + note + _names_left(scene, support.used), terms, parsed, request)
-        for request, parsed, note in work
+        Reading(query, support + note + omissions(scene, support, asked), terms, parsed, request)
+        for request, parsed, note in (*chosen[: grounder.settings.parses], flat)
         for query, support, terms in _candidates(scene, request)
     ]
     distinct: dict[Query, Reading] = {}
     for reading in best(readings, len(readings)):
         distinct.setdefault(reading.query, reading)
-    return Analysis(tokens, mentions, cheapest, first, list(distinct.values()), scene)
-
-
-def _parse_support(scene: Scene, request: Request, cost: float) -> Support:
-    """The grammar's own preference, and where each preposition was attached."""
-    features = {"parse: dearer than the best": cost}
-    for column in request.columns[:1]:
-        features["parse: a target with no noun"] = float(not column.nouns and not request.polar)
-        features["parse: an inner count"] = float(any(k.child.mark("count") for k in column.links))
-        features["parse: a statement"] = float(request.polar and scene.wording.kinds[0] != "")
-        features["parse: a question word is no target"] = float(
-            request.polar and scene.wording.lemmas[0] in ("who", "what", "which")
-        )
-    features["parse: columns"] = len(request.columns)
-    for phrase in request.columns[0].walk() if request.columns else ():
-        for link in phrase.links:
-            if any(word.lemma == link.far for word in link.words):
-                features[f"parse: {link.far} on a {'verb' if link.words[1:] else 'noun'}"] = 1.0
-    return scene.weigh(features)
-
-
-def _names_left(scene: Scene, used: int) -> Support:
-    """How likely the names are that a candidate makes no use of."""
-
-    def find() -> Support:
-        taken, left = used, 0.0
-        for span, mentions in scene.mentions.items():
-            mask = (1 << span[1]) - (1 << span[0])
-            if not mask & taken:
-                taken |= mask
-                left += min(max(mentions[0].score + 0.5, 0), 2) / 2
-        return scene.weigh(
-            {"leaves out a likely name": left, "uses no name": float(not used and left > 0)}
-        )
-
-    return scene.once(("left", used), find)
+    return Analysis(tokens, mentions, first.parse, first.request, list(distinct.values()), scene)
 
 
 def _spans(mentions: Sequence[Mention]) -> dict[Span, list[Mention]]:
@@ -196,6 +132,11 @@ def _candidates(scene: Scene, request: Request) -> Iterator[Candidate]:
     if not request.polar and (several or grouped or ordered):
         yield from tables(scene, request)
     yield from differences(scene, request)
+    if request.key and not (grouped or several or request.polar):
+        (only,) = request.columns
+        summed = only._replace(marks=(*only.marks, Mark("sum", request.key.marks[0].word)))
+        for query, support, _ in tables(scene, request._replace(columns=(summed,))):
+            yield Candidate(query, support + scene.note("table: an unasked sum"))
     if several and not grouped:
         yield from unions(scene, request)
     if not several:

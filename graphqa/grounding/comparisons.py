@@ -55,6 +55,8 @@ def tests_of(link: Link) -> list[Link]:
     if child.value or (child.choices and child.choices[0].value):
         bare = Phrase(value=child.value, choices=child.choices, marks=child.marks)
         tests.append(Link(bare, operator=_implied(link)))
+    elif child.name and link.far in ("after", "before"):
+        tests.append(Link(child, operator=_implied(link)))
     elif (number := child.mark("quantity")) and not child.mark(*RANKS):
         tests.append(Link(Phrase(value=number.word), operator=_implied(link)))
     return tests
@@ -64,7 +66,7 @@ def untested(phrase: Phrase) -> Phrase:
     """A phrase without its value, comparisons and rank."""
     links = [b for b in phrase.links if b.operator not in _OPERATORS and not is_bare_value(b)]
     plain = phrase.unmarked(*RANKS, "place", "quantity")
-    return plain._replace(value=None, choices=(), links=tuple(links))
+    return plain._replace(name=None, value=None, choices=(), links=tuple(links))
 
 
 def is_bare_value(link: Link) -> bool:
@@ -97,7 +99,7 @@ def ranked(scene: Scene, gauge: Gauge, phrase: Phrase, before: Support) -> Optio
     if before.cover[mark.word.start] > 0.75:
         notes.append("ranks by a word that a label explains")
     if counted:
-        asked = phrase.mark("count") or mark.word.lemma in _QUANTIFIERS
+        asked = phrase.mark("count") or (is_quantifier(mark.word) and not phrase.adjectives)
         notes.append(
             "ranks a count, " + ("as a quantifier asks" if asked else "against an adjective")
         )
@@ -106,6 +108,10 @@ def ranked(scene: Scene, gauge: Gauge, phrase: Phrase, before: Support) -> Optio
     count, nth = (max(1, int(scene.value(m.word).number or 1)) if m else 1 for m in (top, place))
     condition = Best(gauge.measure, high, count, nth)
     return Option((condition,), gauge.support + scene.note(*notes, spends=spent))
+
+
+def is_quantifier(word: Word) -> bool:
+    return word.lemma.removeprefix("the ") in _QUANTIFIERS
 
 
 def _implied(link: Link) -> str:

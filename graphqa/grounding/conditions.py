@@ -41,6 +41,8 @@ _YES = frozenset(["true", "t", "yes", "y", "1"])
 PRIORS.update(
     {
         "negates": 2.0,
+        "measure: count of a plural": 0.7,
+        "measure: count of a singular": -0.7,
         "joins by or": 1.0,
         "is the same as": -0.2,
         "only": 1.0,
@@ -152,7 +154,7 @@ def _overlap(site: Site, child: Partial) -> bool:
 def _measured(scene: Scene, site: Site, link: Link, before: Support) -> Iterator[Option]:
     """A child that is compared or ranked may be a quantity of the things above it."""
     tests, rank = tests_of(link), link.child.mark(*RANKS)
-    if not (tests or rank) or link.child.name:
+    if not (tests or rank) or (link.child.name and link.far not in ("after", "before")):
         return
     plain = untested(link.child)
     words = head_words(link.child) + [word for test in tests for word in test.words]
@@ -165,9 +167,14 @@ def _measured(scene: Scene, site: Site, link: Link, before: Support) -> Iterator
     extras = [below for below in plain.links if below.child.name or below.child.links]
     if extras:
         gauges = [Gauge(m, s + scene.note("measure: drops what is said of it")) for m, s in gauges]
-    if plain.nouns or link.words:
+    if plain.nouns or (link.words and not link.child.name):
         counted = plain if plain.nouns else plain._replace(nouns=link.words[:1])
         gauges += linked(scene, site, link._replace(child=counted), before, counts=True)
+    if plain.nouns:
+        number = "plural" if scene.wording.is_plural(plain.nouns[-1]) else "singular"
+        gauges = [
+            Gauge(m, s + scene.note(f"measure: {m.function} of a {number}")) for m, s in gauges
+        ]
     for gauge in gauges:
         if rank:
             yield ranked(scene, gauge, link.child, before)

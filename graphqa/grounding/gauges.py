@@ -18,13 +18,12 @@ from graphqa.store.interface import Kind, Terms
 
 ORDERED = (Kind.NUMBER, Kind.DATE)
 _SCALES = {Kind.NUMBER: Scale.NUMBER, Kind.DATE: Scale.DATE}
-_SMALL_GRAPH = 2000
-"""Steps. With more, long joins between any two sets exist, and mean little."""
 PRIORS.update(
     {
         "measure: value of a linked thing": -0.8,
         "measure: an aggregate": 1.0,
         "measure: an unasked sum": -0.3,
+        "a long way round": -2.0,
         "a path that these things lack": -0.3,
     }
 )
@@ -116,7 +115,7 @@ def bridges(
     target, entry = site.like, site.entry
     if not len(source) or not len(target) or (entry >= 0 and scene.store.steps.naming[entry]):
         return []
-    small = len(scene.store.steps.kinds) < _SMALL_GRAPH
+    small = not scene.weights.large  # In a large graph, a long path joins any two sets.
     real = joins(scene, source, target, 4 if small else 2)
     found = real.best(clue, before, limit, (real.last == entry) | (entry < 0)) if real else []
     if clue.use.startswith("flat") and not small:
@@ -126,12 +125,18 @@ def bridges(
         (ways.last == entry) | (entry < 0)
     )
     paths: list[Path] = [route.path for route in found]
+    kinds = scene.store.steps.kinds
+    roundabout = all(len(path) > 2 or (path[1:] and kinds[path[0]] == Kind.THING) for path in paths)
     for route in ways.best(clue, before, 1, possible):
-        if route.path not in paths and (route.match > 0.5 or not found):
-            found.append(
-                route._replace(support=route.support + scene.note("a path that these things lack"))
-            )
+        if route.path not in paths and (route.match > 0.5 or roundabout):
+            if roundabout and len(route.path) == 1:
+                found = [_noted(scene, other, "a long way round") for other in found]
+            found.append(_noted(scene, route, "a path that these things lack"))
     return found
+
+
+def _noted(scene: Scene, route: Route, name: str) -> Route:
+    return route._replace(support=route.support + scene.note(name))
 
 
 def is_timelike(scene: Scene, measure: Measure) -> bool:

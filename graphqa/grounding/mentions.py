@@ -13,7 +13,7 @@ import numpy as np
 
 from graphqa.ccg.lexicon import Lexicon
 from graphqa.ccg.parser import quotations
-from graphqa.grounding.weights import LOCAL, PRIORS, Evidence, Weights
+from graphqa.grounding.weights import LARGE_SCHEMA, LOCAL, PRIORS, Evidence, Weights
 from graphqa.language.forms import forms, known_forms, lemma, word_table
 from graphqa.language.tokens import Token, name_word, name_words
 from graphqa.language.values import Span, Value
@@ -73,6 +73,7 @@ class _Link:
     terms: tuple[int, ...]
     degree: float = 0.0
     inside: bool = False
+    displaced: bool = False
     rival: float = 0.0
 
 
@@ -109,6 +110,7 @@ FEATURES: list[tuple[str, float, Callable[[_Link], float]]] = [
     ("short name", -0.3, lambda link: link.entry.source == Source.SHORT),
     ("acronym", -1.2, lambda link: link.entry.source == Source.ACRONYM),
     ("inflected", -0.3, lambda link: link.match is Match.INFLECTED),
+    ("not as typed, though that is a name", -0.8, lambda link: link.displaced),
     ("demonym", -0.2, lambda link: link.match is Match.DEMONYM),
     ("gender", 0.2, lambda link: link.match is Match.GENDER),
     ("partial", -1.4, _partial),
@@ -159,6 +161,7 @@ def find_mentions(
     for link in links:
         start, end = link.span
         link.rival = rivals[link.span]
+        link.displaced = link.span in whole and (link.corrected or link.match is Match.INFLECTED)
         link.inside = any(s <= start and end <= e and e - s > end - start for s, e in whole)
         text = " ".join(link.spelling.words)
         names = (*_NAMES, f"{LOCAL}mention: {text}", f"{LOCAL}entity: {link.entry.name}")
@@ -229,7 +232,7 @@ class _Finder:
             if needed and not self._closed[end - 1]:
                 holders = self._store.names.holding(needed, _PARTIAL + 1)
                 alive |= bool(holders)
-                if not self._closed[start] and span not in self._valued:
+                if not (self._closed[start] or span in self._valued or self._is_sort(version)):
                     found.append(
                         ([e for e in holders if _fits(version, e)], Match.PARTIAL, corrected)
                     )
@@ -261,6 +264,15 @@ class _Finder:
             yield place, Match.DEMONYM
         for gender in _genders().get(lemma(name), ()):
             yield gender, Match.GENDER
+
+    def _is_sort(self, words: list[str]) -> bool:
+        """Whether words are a plural of the schema: "countries" is not part of "Nordic Countries"."""
+        plural = len(words) == 1 and known_forms(words[0]).get("plural", words[0]) != words[0]
+        return (
+            plural
+            and self._store.glossary.has_word(words[0])
+            and len(self._store.steps.kinds) < LARGE_SCHEMA
+        )
 
     def _stands_out(self, span: Span) -> bool:
         """Function words name something only in quotes, in capitals or after "the": the US."""

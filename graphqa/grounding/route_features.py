@@ -31,6 +31,8 @@ class Shape:
     usual: NDArray[Any]
     """The facts of a path through a mediator, as a share of the most that its first step has."""
     contrary: Floats
+    identifying: NDArray[Any]
+    through_things: NDArray[Any]
     labels: Floats
     """The question's cosine with the label of each element."""
     glosses: Floats
@@ -81,6 +83,8 @@ SHAPE: list[tuple[str, float, Callable[[Shape], Any]]] = [
     ("facts here", 0.0, lambda s: np.log10(s.counts + 1) / 2),
     ("facts in the graph", 0.1, lambda s: np.log10(s.facts + 1) / 4),
     ("against its label", -0.1, lambda s: s.backwards),
+    ("to an identifier", -0.3, lambda s: s.identifying),
+    ("through a named thing", -0.3, lambda s: s.through_things),
     ("to a name", -0.2, lambda s: s.naming),
     ("out as it came in", -0.2, lambda s: s.returns),
     ("usual for its mediator", 0.3, lambda s: s.usual),
@@ -112,6 +116,9 @@ FIT: list[tuple[str, float, Callable[[Fit], Any]]] = [
     ("class matches unexplained words", 0.1, lambda f: f.free[TARGET]),
     ("source class matches the other noun", 0.1, lambda f: f.tail[SOURCE]),
     ("source class matches unexplained words", 0.1, lambda f: f.free[SOURCE]),
+    ("mediator matches the noun", -0.6, lambda f: f.head[MIDDLE]),
+    ("source class matches the noun", -0.3, lambda f: f.head[SOURCE]),
+    ("label matches words elsewhere", -0.5, lambda f: np.maximum(f.free[LAST] - f.local[LAST], 0)),
     ("mediator matches unexplained words", 0.2, lambda f: f.free[MIDDLE]),
     ("arrives at the noun's role", 0.4, lambda f: f.leads[LAST] * f.head[LAST]),
     ("leaves the other noun's role", 0.3, lambda f: -f.leads[LAST] * f.tail[LAST]),
@@ -127,13 +134,15 @@ PRIORS.update(
         "range path: any": -0.5,
         "measure path: any": 0.6,
         "property path: any": -0.6,
+        "measure path: to an identifier": -1.5,
+        "subject path: to an identifier": -1.5,
     }
 )
 
 _EXPECTED = {
-    "who": (0.5, 0, 0, -1.5, -1.5),
-    "where": (0.5, 0, 0.2, -1.5, -1.5),
-    "when": (-1, 0, -0.5, 0.3, 1.5),
+    "who": (0.5, -0.5, 0, -3, -3, -3),
+    "where": (0.5, 0, 0.2, -3, -3, -3),
+    "when": (-1, -1, -0.5, 0.3, 1.5, -3),
     "much": (-1, 0, -0.5, 1.5, -1),
     "degree": (-1, 0, -0.5, 1.5, -0.5),
     "aggregate": (-1.5, -1.5, -1.5, 1, 0),

@@ -69,6 +69,8 @@ class Routes:
             first == last ^ 1,
             double * counts / np.maximum(most[self.starts], 1),
             wording.contradicted(last),
+            scene.weights.targets.identifying[last],
+            double & (steps.kinds[first] == Kind.THING),
             labels,
             glosses,
         )

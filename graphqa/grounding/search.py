@@ -7,7 +7,7 @@ from graphqa.graphs.phrases import RANKS, Link, Phrase
 from graphqa.graphs.query import Node
 from graphqa.grounding import seeds
 from graphqa.grounding.categories import typed
-from graphqa.grounding.comparisons import ranked
+from graphqa.grounding.comparisons import is_quantifier, ranked
 from graphqa.grounding.conditions import flagged, options, own_gauges
 from graphqa.grounding.gauges import frequency
 from graphqa.grounding.partials import Option, Partial, Site, narrow, sites
@@ -17,6 +17,7 @@ from graphqa.grounding.support import best
 from graphqa.grounding.weights import PRIORS
 from graphqa.grounding.wording import mask_of
 
+_BY = ("by", "in", "in terms of", "per")
 _BEHIND = 4.0
 """How far a partial may be behind the best of its pool and still be given conditions."""
 PRIORS.update({"is current": 0.5, "is former": 0.5, "a compound read as a link": -0.3})
@@ -42,6 +43,8 @@ def ground(scene: Scene, phrase: Phrase) -> list[Partial]:
         loose = []
     found = _refine(scene, phrase, starts, width // 3 + 2)
     loose = best([*loose, *seeds.unanchored(scene, phrase)], 3)
+    if not loose or not phrase.nouns:
+        loose += seeds.subjects(scene, phrase)
     return _distinct([*found, *_refine(scene, phrase, loose, 3)])[: 2 * width]
 
 
@@ -108,7 +111,16 @@ def _refine(scene: Scene, phrase: Phrase, pool: list[Partial], width: int) -> li
 def _ranks(scene: Scene, phrase: Phrase, partial: Partial, site: Site) -> list[Option]:
     mark = phrase.mark(*RANKS)
     assert mark is not None
-    gauges = own_gauges(scene, site, phrase, Link(Phrase(), (mark.word,)), partial.support)
+    if (
+        is_quantifier(mark.word)
+        and phrase.nouns
+        and not phrase.adjectives
+        and not phrase.mark("target")
+    ):
+        return []  # "The most rivers" is a count for the phrase above to rank by.
+    scales = [k.child.nouns for k in phrase.links if k.far in _BY and not k.child.links]
+    link = Link(Phrase(nouns=sum(scales, ())), (mark.word,))
+    gauges = own_gauges(scene, site, phrase, link, partial.support)
     if site.name == "end":
         gauges += frequency(scene, partial)
     return [ranked(scene, gauge, phrase, partial.support) for gauge in gauges]

@@ -4,10 +4,11 @@ from itertools import islice, product
 
 import numpy as np
 
-from graphqa.graphs.phrases import Link, Phrase
-from graphqa.graphs.query import Among, AnyOf, IsA, Node, Not, Related, reverse
+from graphqa.graphs.phrases import RANKS, Link, Phrase
+from graphqa.graphs.query import Among, AnyOf, IsA, Node, Not, Path, Related, reverse
 from graphqa.grounding.categories import categories, members
 from graphqa.grounding.clues import Clue, asks, attribute_clue, head_words, link_clue
+from graphqa.grounding.comparisons import tests_of
 from graphqa.grounding.partials import Partial, is_literal, is_vacuous, listed, reach
 from graphqa.grounding.routes import Route, exits, routes_of
 from graphqa.grounding.scene import Scene
@@ -25,6 +26,8 @@ _BEHIND = 5.0
 PRIORS.update(
     {
         "range of things": -0.5,
+        "leads back to a name": -1.5,
+        "whatever has the property": -0.5,
         'contraction of "name"': 1.5,
         "contraction": -0.6,
         "contraction of an identity": 0.5,
@@ -90,16 +93,16 @@ def grown(scene: Scene, phrase: Phrase, links: list[Link], limit: int) -> list[P
                 continue
             routes = exits(scene, child.like).best(clue, child.support, limit)
             for route in (*routes, *taught_routes(scene, phrase, link, child)):
-                if (
-                    child.hop
-                    and route.path == reverse(child.hop.path)
-                    and not child.support.mentions
-                ):
+                if _turns_back(scene, link, child, route.path):
                     continue
                 moves.append(((child.support + route.support).total, child, route, link))
     moves.sort(key=lambda move: -move[0])
     for _, child, route, link in moves[:limit]:
         partial = reach(scene, child, route.path, child.support + route.support, link)
+        if len(partial.terms) == 1 and any(
+            partial.terms[0] in m.terms for m in child.support.mentions
+        ):
+            partial = partial.add(scene.note("leads back to a name"))
         if link.child.mark("shared") and child.hop:
             node = (*partial.node, Not(child.hop.base.node))
             partial = partial._replace(node=node, terms=scene.terms(node))
@@ -112,6 +115,13 @@ def grown(scene: Scene, phrase: Phrase, links: list[Link], limit: int) -> list[P
     return found
 
 
+def _turns_back(scene: Scene, link: Link, child: Partial, path: Path) -> bool:
+    """Whether a path would only undo the one that reached the child."""
+    if not child.hop or path != reverse(child.hop.path) or link.child.mark("shared"):
+        return False
+    return not child.support.mentions or is_literal(scene, child)
+
+
 def unanchored(scene: Scene, phrase: Phrase) -> list[Partial]:
     """What the nouns name by themselves: a class, the values of a property, or a defined set."""
     classes = categories(scene, phrase)[:2]
@@ -119,21 +129,10 @@ def unanchored(scene: Scene, phrase: Phrase) -> list[Partial]:
     named_outright = {category.number for category in classes if category.match > 0.9}
     own = mask_of([*phrase.nouns, *phrase.adjectives])
     found += taught_sets(scene, own)
-    words = head_words(phrase)
-    if not own:
-        return found
-    count = len(scene.store.steps.kinds)
-    steps = np.arange(count, dtype=np.int32)
-    if count > _SMALL_SCHEMA:
-        matches = scene.wording.supported(steps, (mask_of(words),))[0]
-        steps = (-matches).argsort(kind="stable")[:16].astype(np.int32)
-        steps = steps[matches[steps] > 0.6]
     table = scene.store.steps
-    steps = steps[(table.facts[steps] > 0) & (table.kinds[steps ^ 1] < Kind.TEXT)]
-    if len(steps):
-        routes = routes_of(scene, tuple([(step,) for step in steps.tolist()]))
-        clue = attribute_clue("range", words, wanted=asks(phrase))
-        for route in routes.best(clue, scene.note(), 3):
+    if own:
+        clue = attribute_clue("range", head_words(phrase), wanted=asks(phrase))
+        for route in _properties(scene, clue, 3):
             (step,) = route.path
             weak = route.match < 0.35 and not (clue.asks and table.kinds[step] >= Kind.TEXT)
             if weak or table.targets[step] in named_outright:
@@ -144,6 +143,34 @@ def unanchored(scene: Scene, phrase: Phrase) -> list[Partial]:
             )
             found.append(reach(scene, owners, route.path, route.support + note, None))
     return found
+
+
+def subjects(scene: Scene, phrase: Phrase) -> list[Partial]:
+    """For "who earns over 80,000": whatever has a property that a comparison may be about."""
+    words = [*phrase.adjectives] if phrase.mark(*RANKS) else []
+    for link in phrase.links:
+        if link.operator or link.negated or tests_of(link) or link.child.mark(*RANKS):
+            words += [*link.words, *link.child.nouns, *link.child.adjectives]
+    if not words:
+        return []
+    routes = _properties(scene, attribute_clue("subject", words), 3)
+    found = {(owners := _owners(scene, route.path[0])).node: owners for route in routes}
+    return [owners.add(scene.note("whatever has the property")) for owners in found.values()]
+
+
+def _properties(scene: Scene, clue: Clue, limit: int) -> list[Route]:
+    """The steps of the whole schema that best fit a clue."""
+    table = scene.store.steps
+    steps = np.arange(len(table.kinds), dtype=np.int32)
+    if len(steps) > _SMALL_SCHEMA:
+        matches = scene.wording.supported(steps, (clue.head,))[0]
+        steps = (matches > 0.6).nonzero()[0].astype(np.int32)
+        steps = steps[np.lexsort((-table.facts[steps], -matches[steps]))[:16]]
+    steps = steps[(table.facts[steps] > 0) & (table.kinds[steps ^ 1] < Kind.TEXT)]
+    if not len(steps):
+        return []
+    routes = routes_of(scene, tuple([(step,) for step in steps.tolist()]))
+    return routes.best(clue, scene.note(), limit)
 
 
 def _owners(scene: Scene, step: int) -> Partial:

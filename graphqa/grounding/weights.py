@@ -21,7 +21,8 @@ LOCAL = "~"
 LARGE = "large graph: "
 """Begins the name of what is added to a feature's weight where the schema is large. There, nearly
 every word matches some label and some name, so that a match says less."""
-_LARGE_SCHEMA = 1000
+LARGE_SCHEMA = 1000
+_IDENTIFIERS = ("id", "identifier", "code", "number", "no", "key", "ref", "isbn", "zip", "phone")
 
 
 class Evidence(NamedTuple):
@@ -64,6 +65,9 @@ class Targets:
         self.names = [*keys, "", *(side + word for word in lemmas for side in ("", "^"))]
         self.numbers = {name: number for number, name in enumerate(self.names)}
         self.blank = len(keys)
+        ends = words[np.arange(len(words)), np.maximum((words >= 0).sum(axis=1) - 1, 0)]
+        self.identifying = np.isin(ends, store.glossary.holders(_IDENTIFIERS))
+        """Whether each label ends in a word like "id": its numbers are no quantities."""
         backwards = np.zeros(len(words), np.int32)
         backwards[: len(store.steps.keys)] = store.steps.backwards
         of_words = np.where(words < 0, self.blank, len(words) + 2 * words + backwards[:, None])
@@ -76,7 +80,7 @@ class Weights:
 
     def __init__(self, parameters: Parameters, store: Store) -> None:
         self.named = PRIORS | dict(parameters.named)
-        self.large = len(store.steps.kinds) > _LARGE_SCHEMA
+        self.large = len(store.steps.kinds) > LARGE_SCHEMA
         if self.large:
             for name, weight in parameters.named.items():
                 if name.startswith(LARGE):
