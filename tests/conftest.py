@@ -4,6 +4,8 @@ import pytest
 
 from graphqa.language.encoder import encoder_files
 
+pytest_plugins = ["tests.village"]
+
 
 @pytest.fixture(scope="session", autouse=True)
 def private_cache(tmp_path_factory):

@@ -1,9 +1,9 @@
 """Why a question got its answer: what each stage made of it."""
 
+from graphqa.answering.alternatives import told_apart
 from graphqa.answering.facts import supporting_facts
 from graphqa.answering.grounded import grounded_text
 from graphqa.answering.links import span_text, used_mentions
-from graphqa.answering.readings import reading_line
 from graphqa.answering.result import Explanation, Feature, Rival, Sighting, answer_of
 from graphqa.graphs.ungrounded import ungrounded_graph
 from graphqa.grounding.candidates import Analysis, Reading
@@ -41,13 +41,11 @@ def explain(text: str, analysis: Analysis, choice: int) -> Explanation:
 
 def ranking(analysis: Analysis, limit: int) -> list[Rival]:
     """The best readings, best first."""
+    readings = analysis.readings[:limit]
+    lines = told_apart(analysis, range(len(readings)))
     return [
-        Rival(
-            choice=at,
-            reading=reading_line(analysis.scene.store, reading.query),
-            score=round(reading.support.total, 2),
-        )
-        for at, reading in enumerate(analysis.readings[:limit])
+        Rival(choice=at, reading=lines[at], score=round(reading.support.total, 2))
+        for at, reading in enumerate(readings)
     ]
 
 

@@ -9,15 +9,17 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from graphqa.answering.alternatives import alternative, alternatives_to
+from graphqa.answering.alternatives import close_readings, told_apart
 from graphqa.answering.links import corrections, links_of, pinned, uses, well_formed
-from graphqa.answering.readings import column_names, reading_line
-from graphqa.answering.result import Result, answers_of
+from graphqa.answering.readings import column_names
+from graphqa.answering.result import Alternative, Result, answers_of
 from graphqa.errors import BackendError, GraphQAError, InputError
 from graphqa.grounding.candidates import Analysis, Grounder, Reading, analyse
 from graphqa.grounding.mentions import Mention
 from graphqa.language.tokens import check_length
 from graphqa.learning.confidence import judge
+
+_PLACES = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -116,7 +118,7 @@ def _result(text: str, analysis: Analysis, policy: Policy) -> Result:
     declined = Result(
         question=text,
         status="declined",
-        confidence=round(float(verdict.confidence), 4),
+        confidence=round(float(verdict.confidence), _PLACES),
         reason=verdict.doubt or verdict.advice,
     )
     if not count:
@@ -127,17 +129,28 @@ def _result(text: str, analysis: Analysis, policy: Policy) -> Result:
     if policy.min_confidence > 0 and verdict.doubt:
         return declined
     table = scene.store.run(reading.query, scene.known)
-    rivals = alternatives_to(analysis, calibration, choice, table.rows)
-    if verdict.confidence < policy.min_confidence:
-        chosen = [alternative(analysis, calibration, choice, table.rows)] if rivals else []
-        return replace(declined, alternatives=chosen + rivals)
+    close = close_readings(analysis, choice, table.rows)
+    lines = told_apart(analysis, close)
+    unsure = declined.confidence < policy.min_confidence
+    offered = [
+        Alternative(
+            choice=at,
+            reading=lines[at],
+            confidence=round(float(judge(analysis, calibration, at).confidence), _PLACES),
+            answers=answers_of(rows),
+        )
+        for at, rows in close.items()
+        if at != choice or (unsure and len(close) > 1)
+    ]
+    if unsure:
+        return replace(declined, alternatives=offered)
     return replace(
         declined,
         status="answered" if table.rows else "empty",
         answers=answers_of(table.rows),
         columns=column_names(scene.store, reading.query),
-        reading=reading_line(scene.store, reading.query),
-        alternatives=rivals,
+        reading=lines[choice],
+        alternatives=offered,
         sparql=scene.store.sparql(reading.query),
         reason=None,
         notes=declined.notes + _caveats(table.left_out, verdict.doubt),

@@ -40,7 +40,7 @@ def line_editing(store: Store, commands: Sequence[str]) -> Iterator[None]:
     libedit = "libedit" in (readline.__doc__ or "")
     readline.parse_and_bind("bind ^I rl_complete" if libedit else "tab: complete")
     if not libedit:
-        readline.parse_and_bind("set completion-ignore-case on")
+        readline.parse_and_bind("set show-all-if-ambiguous on")
         readline.parse_and_bind("set completion-prefix-display-length 24")
     try:
         yield
@@ -58,7 +58,13 @@ def completions(store: Store, commands: Sequence[str], line: str) -> list[str]:
         prefix = " ".join(name_words(begun)) + " " * begun.endswith(" ")
         entries = store.names.completions(prefix, _OFFERED) if prefix.strip() else []
         labels = [name_of(answer_of(cell)) for cell in store.cells([e.term for e in entries])]
-        fitting = [label for label in labels if " ".join(name_words(label)).startswith(prefix)]
-        if fitting:
-            return [before + one_line(label) for label in dict.fromkeys(fitting)]
+        fitting = [
+            label
+            for label in dict.fromkeys(map(one_line, labels))
+            if name_words(label[: len(begun)]) == name_words(begun)
+        ]
+        if len(fitting) == 1:
+            return [before + fitting[0]]
+        if fitting:  # The line is cut back to what these share, so each keeps all that was typed.
+            return [line + label[len(begun) :] for label in fitting]
     return []
