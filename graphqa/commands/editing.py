@@ -41,7 +41,6 @@ def line_editing(store: Store, commands: Sequence[str]) -> Iterator[None]:
     readline.parse_and_bind("bind ^I rl_complete" if libedit else "tab: complete")
     if not libedit:
         readline.parse_and_bind("set show-all-if-ambiguous on")
-        readline.parse_and_bind("set completion-prefix-display-length 24")
     try:
         yield
     finally:

@@ -44,7 +44,7 @@ def shell(examples: str, **options: Unpack[EngineOptions]) -> None:
         session = Session(Conversation(engine), examples)
         if not sys.stdin.isatty():
             for line in sys.stdin.buffer:
-                if not _obey(session, line.decode(errors="replace")):
+                if not _obey(session, line.decode("utf-8-sig", errors="replace")):
                     break
             return
         click.echo(

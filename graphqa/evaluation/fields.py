@@ -6,6 +6,9 @@ from typing import Any, TypeAlias
 Record: TypeAlias = dict[str, Any]
 """One question in the shape of a line of JSON Lines, not yet checked."""
 
+FREEBASE = "http://rdf.freebase.com/ns/"
+"""The namespace of the ids in the published Freebase question files."""
+
 _NAMES = {
     "id": "id qid questionid no nr number questionno questionnumber",
     "question": "question questions questiontext q utterance prompt text query input",

@@ -14,8 +14,7 @@ from typing import TypeAlias
 from lark import Lark, Token, Tree, UnexpectedInput
 
 from graphqa.errors import InputError
-
-FREEBASE = "http://rdf.freebase.com/ns/"
+from graphqa.evaluation.fields import FREEBASE
 
 _GRAMMAR = r"""
 ?set: ID                                        -> entity

@@ -7,7 +7,8 @@ from dataclasses import replace
 from typing import Any, TypeAlias
 
 from graphqa.errors import InputError
-from graphqa.evaluation.formulas import FREEBASE, formula_to_sparql
+from graphqa.evaluation.fields import FREEBASE
+from graphqa.evaluation.formulas import formula_to_sparql
 from graphqa.evaluation.questions import Answer, Question
 from graphqa.store.interface import Cell, Entity
 

@@ -5,8 +5,7 @@ import re
 from typing import Any
 
 from graphqa.errors import InputError
-from graphqa.evaluation.fields import Record
-from graphqa.evaluation.formulas import FREEBASE
+from graphqa.evaluation.fields import FREEBASE, Record
 
 _DESCRIPTION = re.compile(r'\(description\s+(?:"((?:[^"\\]|\\.)*)"|((?:[^\s()\\]|\\.)+))\s*\)')
 _XSD = "http://www.w3.org/2001/XMLSchema#"

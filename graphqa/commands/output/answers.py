@@ -61,7 +61,7 @@ def inline(answers: Sequence[Answer]) -> str:
         " / ".join(column_text([c])[0] for c in cells_of(answer)) for answer in answers[:_INLINE]
     ]
     more = f" and {len(answers) - _INLINE:,} more" if len(answers) > _INLINE else ""
-    return ", ".join(names) + more
+    return "; ".join(names) + more
 
 
 def _answers_text(answers: Sequence[Answer], columns: Sequence[str], more: str | None) -> str:
