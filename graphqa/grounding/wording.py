@@ -22,7 +22,7 @@ LIGHT = frozenset(
     value place world total different all time lie consider available""".split()  # noqa: SIM905
 )
 """Words that often add nothing to a question's meaning."""
-_NEGATIONS = frozenset(
+NEGATIONS = frozenset(
     "not n't no never without except excluding none neither nor non nobody nothing".split()  # noqa: SIM905
 )
 _SLIGHT = ("", "light word")
@@ -209,7 +209,7 @@ _TARGET_ONES = np.ones(5, np.float32)
 def _kind(tokens: Sequence[Token], at: int, lexicon: Lexicon) -> str:
     """What sort of content word a token is, or "" if it is none."""
     token = tokens[at]
-    if token.word in _NEGATIONS:
+    if token.word in NEGATIONS:
         return "negation"
     if not token.word[0].isalnum() or lexicon.is_closed(token.word):
         return ""
