@@ -46,6 +46,21 @@ class Pairings:
     columns: Ints = field(default_factory=lambda: np.zeros(0, np.int32))
     weights: Floats = field(default_factory=lambda: np.zeros(0, np.float32))
 
+    def plus(self, more: Mapping[tuple[str, str], float]) -> "Pairings":
+        """These weights, with more added for some pairs of a cue and a target."""
+        cues = {cue: at for at, cue in enumerate(self.cues)}
+        targets = {target: at for at, target in enumerate(self.targets)}
+        new = [
+            cues.setdefault(cue, len(cues)) << 32 | targets.setdefault(target, len(targets))
+            for cue, target in more
+        ]
+        old = np.arange(len(self.cues)).repeat(np.diff(self.starts)) << 32 | self.columns
+        keys, places = np.unique(np.append(old, np.array(new, np.int64)), return_inverse=True)
+        sums = np.bincount(places, np.append(self.weights, list(more.values())))
+        starts = (keys >> 32).searchsorted(np.arange(len(cues) + 1)).astype(np.int32)
+        columns = (keys & 0xFFFFFFFF).astype(np.int32)
+        return Pairings(list(cues), list(targets), starts, columns, sums.astype(np.float32))
+
 
 @dataclass(frozen=True, slots=True)
 class Parameters:
@@ -107,6 +122,10 @@ class Weights:
                 start, stop = self._starts[row : row + 2]
                 total[self._columns[start:stop]] += self._weights[start:stop]
         return total
+
+    def has_learned(self, word: str) -> bool:
+        """Whether the word was met in training on this very graph."""
+        return bool(self.for_cues((word, f"={word}"))[: self.targets.blank].any())
 
     def _vector(self, names: tuple[str, ...]) -> Floats:
         return np.array([self.named.get(name, 0.0) for name in names], np.float32)
