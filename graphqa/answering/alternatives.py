@@ -6,7 +6,7 @@ from typing import TypeAlias
 from graphqa.answering.readings import reading_line
 from graphqa.graphs.query import Select
 from graphqa.grounding.candidates import Analysis, Reading
-from graphqa.learning.confidence import chances
+from graphqa.learning.signs import chances
 from graphqa.store.interface import Cell, Entity
 
 Rows: TypeAlias = Sequence[tuple[Cell, ...]]

@@ -27,7 +27,7 @@ from graphqa.grounding.routes import exits
 from graphqa.grounding.scene import Scene
 from graphqa.grounding.seeds import children
 from graphqa.grounding.support import Support, best
-from graphqa.grounding.taught import taught_routes
+from graphqa.grounding.taught import could_meet, taught_routes
 from graphqa.grounding.weights import PRIORS
 from graphqa.grounding.wording import mask_of
 from graphqa.store.interface import Kind
@@ -191,7 +191,7 @@ def flagged(scene: Scene, site: Site, link: Link, before: Support) -> Iterator[O
     head = [*link.child.nouns, *link.child.adjectives]
     mask = mask_of([*head, *link.words])
     for meaning in scene.meanings:
-        if meaning.mask & mask and not meaning.mask & before.used:
+        if meaning.mask & mask & ~before.used and could_meet(scene, site.like, meaning.node):
             note = scene.note("a defined word", spends=meaning.mask)
             yield Option(as_conditions(meaning.node), note)
     if not mask & scene.wording.content & before.free() or site.entry >= 0:

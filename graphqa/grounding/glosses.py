@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeAlias
 from graphqa.graphs.query import Compare, IsA, Measure, Node, Operator, Path
 from graphqa.grounding.scene import Meaning
 from graphqa.grounding.wording import Synonyms
-from graphqa.language.forms import lemma
+from graphqa.language.forms import known_forms, lemma
 from graphqa.language.tokens import Token
 from graphqa.store.interface import Store
 
@@ -17,7 +17,12 @@ Lemmas: TypeAlias = tuple[str, ...]
 
 
 def lemmas_of(tokens: Sequence[Token]) -> Lemmas:
-    return tuple([lemma(token.word) for token in tokens])
+    """A phrase's key. "Biggest" stays as it is: the biggest city is not just any big city."""
+    return tuple([t.word if _is_graded(t.word) else lemma(lemma(t.word)) for t in tokens])
+
+
+def _is_graded(word: str) -> bool:
+    return not known_forms(word).keys().isdisjoint(("comparative", "superlative"))
 
 
 class Threshold(NamedTuple):
@@ -63,7 +68,8 @@ class Glosses:
             for end in range(start + 1, len(lemmas) + 1)
             if any(lemmas[start:end] in table for table in tables)
         ]
-        named: dict[int, list[int]] = {}
+        plain = ((at, (lemma(word),)) for at, word in enumerate(lemmas) if _is_graded(word))
+        named = {at: list(self.synonyms[words]) for at, words in plain if words in self.synonyms}
         paths: list[tuple[int, Path]] = []
         meanings: list[Meaning] = []
         for start, end in spans:

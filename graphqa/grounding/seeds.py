@@ -128,7 +128,7 @@ def unanchored(scene: Scene, phrase: Phrase) -> list[Partial]:
     found = [members(scene, category) for category in classes]
     named_outright = {category.number for category in classes if category.match > 0.9}
     own = mask_of([*phrase.nouns, *phrase.adjectives])
-    found += taught_sets(scene, own)
+    found += taught_sets(scene, mask_of(phrase.nouns[-1:]) or own)
     table = scene.store.steps
     if own:
         clue = attribute_clue("range", head_words(phrase), wanted=asks(phrase))

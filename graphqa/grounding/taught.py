@@ -1,13 +1,14 @@
 """Groundings that a vocabulary dictates: its things, its sets and its paths."""
 
 from graphqa.graphs.phrases import Link, Phrase
-from graphqa.graphs.query import Among, Path, reverse
+from graphqa.graphs.query import Among, IsA, Node, Path, reverse
 from graphqa.grounding.mentions import Match, Mention
 from graphqa.grounding.partials import Partial, listed
 from graphqa.grounding.routes import Route, exits
 from graphqa.grounding.scene import Scene
 from graphqa.grounding.weights import PRIORS, Evidence
 from graphqa.grounding.wording import mask_of
+from graphqa.store.interface import Terms
 from graphqa.store.shapes import listable
 
 PRIORS.update({"a defined word": 2.5, "a taught path": 3.0})
@@ -27,6 +28,12 @@ def taught_sets(scene: Scene, words: int) -> list[Partial]:
             support = scene.cite(mention) + scene.note("a defined word")
         found.append(listed(scene, node, support))
     return found
+
+
+def could_meet(scene: Scene, like: Terms, definition: Node) -> bool:
+    """Whether a definition is about such things. What makes a city major says nothing of rivers."""
+    first = definition[0]
+    return not isinstance(first, IsA) or first.category in scene.shares(like)
 
 
 def taught_routes(scene: Scene, phrase: Phrase, link: Link, child: Partial) -> list[Route]:

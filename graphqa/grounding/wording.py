@@ -16,22 +16,16 @@ from graphqa.language.tokens import Token
 from graphqa.language.values import Span, Value
 from graphqa.store.glossary import Glossary
 
-LIGHT = frozenset(
-    """name kind type sort people person thing one locate situate find use list show give get go come
-    make take call know exist belong include contain information detail result record number amount
-    value place world total different all time lie consider available""".split()  # noqa: SIM905
+NEGATIONS, _LIGHT, _UNITS = (
+    frozenset(word_table("roles")[r]) for r in ("negation", "light", "unit")
 )
-"""Words that often add nothing to a question's meaning."""
-NEGATIONS = frozenset(
-    "not n't no never without except excluding none neither nor non nobody nothing".split()  # noqa: SIM905
-)
-_SLIGHT = ("", "light word")
+_SLIGHT = ("", "light word", "unit")
 _OVERRULED = 0.3
 """What is left of a word's own likenesses once a vocabulary says what it means."""
 _RELATED = 0.85
 _IMPORTANCE = {
     "name": 2.5, "value": 2.5, "noun": 1.8, "verb": 1.0, "noun or verb": 1.4,
-    "adjective": 1.2, "superlative": 2.5, "light word": 0.3, "adverb": 0.4, "negation": 1.5,
+    "adjective": 1.2, "superlative": 2.5, "light word": 0.3, "adverb": 0.4, "unit": 0.8, "negation": 1.5,
 }  # fmt: skip
 PRIORS.update({f"explains a {kind}": weight for kind, weight in _IMPORTANCE.items()})
 
@@ -171,6 +165,10 @@ class Wording:
         gaps = [0, *(after.start - before.end for before, after in pairwise(tokens))]
         return "".join(" " * gap + token.text for gap, token in zip(gaps, tokens, strict=True))
 
+    def has_counterpart(self, at: int, likeness: float) -> bool:
+        """Whether some label is so like a token, or the model has learned it for this graph."""
+        return self._rows[at].max() >= likeness or self._weights.has_learned(self.lemmas[at])
+
     def is_plural(self, word: Word) -> bool:
         return self._tokens[word.end - 1].word != word.lemma
 
@@ -213,13 +211,15 @@ def _kind(tokens: Sequence[Token], at: int, lexicon: Lexicon) -> str:
         return "negation"
     if not token.word[0].isalnum() or lexicon.is_closed(token.word):
         return ""
+    if at and lemma(token.word) in _UNITS and _follows_a_number(tokens, at):
+        return "unit"
     readings = known_forms(token.word)
     if not readings or (at and token.text.istitle() and any(t.text.islower() for t in tokens)):
         return "name"
     commands = token.word in lexicon.entries and (
         at == 0 or tokens[at - 1].word in (*"?.;,", "please")
     )
-    if commands or lemma(token.word) in LIGHT:
+    if commands or lemma(token.word) in _LIGHT:
         return "light word"
     if "superlative" in readings:
         return "superlative"
@@ -227,6 +227,12 @@ def _kind(tokens: Sequence[Token], at: int, lexicon: Lexicon) -> str:
     if not readings.keys().isdisjoint(("verb", "past", "present", "participle", "gerund")):
         return "noun or verb" if noun else "verb"
     return "noun" if noun else "adverb" if readings.keys() == {"adverb"} else "adjective"
+
+
+def _follows_a_number(tokens: Sequence[Token], at: int) -> bool:
+    """Or stands where a unit does: "in miles", "per square km"."""
+    before = tokens[at - 1].word
+    return before[0].isdigit() or before in ("in", "per", "square", "million", "thousand")
 
 
 def _sentence(tokens: Sequence[Token], topic: range) -> str:

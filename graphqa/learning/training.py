@@ -13,17 +13,21 @@ from typing import TypeVar
 from joblib import Parallel, cpu_count, delayed
 
 from graphqa.evaluation.questions import Question
-from graphqa.grounding.candidates import Grounder, analyse
-from graphqa.grounding.glosses import Glosses
-from graphqa.learning.examples import Example, example_of, grade_readings
+from graphqa.grounding.candidates import Grounder
+from graphqa.grounding.glosses import Glosses, Threshold
+from graphqa.grounding.weights import Parameters
+from graphqa.learning.confidence import calibrate
+from graphqa.learning.lessons import Lesson, lesson_of
 from graphqa.learning.model import Model, question_hash, read_model, write_model
 from graphqa.learning.perceptron import Schedule, fit
+from graphqa.learning.thresholds import thresholds
 from graphqa.store.local import LocalStore
 
 Found = TypeVar("Found")
 Report = Callable[[str, int, int], None]
 """Is told a stage, how much of it is done, and out of how much."""
 _CHUNK = 24
+_FOLDS = 4
 _WORTH_A_PROCESS = 100
 
 
@@ -48,21 +52,66 @@ class Plan:
     today: datetime.date = field(default_factory=datetime.date.today)
 
 
+Lessons = list[tuple[Course, Lesson]]
+
+
 def train(
     courses: Sequence[Course], start: Model, plan: Plan, report: Report = lambda *_: None
 ) -> Model:
     """A model that begins as `start`. The same input gives the same model, on any number of cores."""
-    model = start
-    for number in range(1, plan.rounds + 1):
-        stage = f"round {number} of {plan.rounds}"
-        found = list(survey(courses, model, _example, plan, report, f"searching, {stage}"))
-        report(f"learning, {stage}", 0, 1)
-        examples = [example for _, example in found if example]
-        shares = [course.share for course, example in found if example]
-        model = replace(model, parameters=fit(examples, start.parameters, plan.schedule, shares))
+    lessons = learn(courses, start, plan, report, "searching")
+    model = replace(start, thresholds=_thresholds(start, lessons))
+    for _ in range(plan.rounds - 2):
+        model = refit(model, lessons, start.parameters, plan.schedule)
+        lessons = learn(courses, model, plan, report, "searching again")
+    if plan.rounds > 1:
+        lessons = _held_out(courses, lessons, model, start.parameters, plan, report)
+    report("learning", 0, 1)
+    model = refit(model, lessons, start.parameters, plan.schedule)
+    trials = [trial for _, lesson in lessons for trial in lesson.trials] if plan.rounds > 1 else []
+    model = replace(model, calibration=calibrate(trials, start.calibration))
     hashes = {question_hash(q.text) for course in courses for q in course.questions}
     record = {"questions": len(hashes), "rounds": plan.rounds, **asdict(plan.schedule)}
     return replace(model, seen=start.seen | hashes, history=(*start.history, record))
+
+
+def learn(
+    courses: Sequence[Course], model: Model, plan: Plan, report: Report, stage: str
+) -> Lessons:
+    """A lesson for each question, in order."""
+    return list(survey(courses, model, _lesson, plan, report, stage))
+
+
+def refit(model: Model, lessons: Lessons, start: Parameters, schedule: Schedule) -> Model:
+    """The model with the weights that these lessons give, from `start`."""
+    examples = [example for _, lesson in lessons for example in lesson.examples]
+    shares = [course.share for course, lesson in lessons for _ in lesson.examples]
+    return replace(model, parameters=fit(examples, start, schedule, shares))
+
+
+def _held_out(
+    courses: Sequence[Course],
+    lessons: Lessons,
+    model: Model,
+    start: Parameters,
+    plan: Plan,
+    report: Report,
+) -> Lessons:
+    """Search each fold with weights from the others, so that its errors are those of new questions."""
+    folds = [at % _FOLDS for course in courses for at in range(len(course.questions))]
+    found: Lessons = []
+    for fold in range(_FOLDS):
+        others = [lesson for lesson, own in zip(lessons, folds, strict=True) if own != fold]
+        blind = refit(model, others, start, replace(plan.schedule, shuffles=1))
+        part = [replace(course, questions=course.questions[fold::_FOLDS]) for course in courses]
+        found += learn(part, blind, plan, report, f"checking, part {fold + 1} of {_FOLDS}")
+    return found
+
+
+def _thresholds(start: Model, lessons: Lessons) -> tuple[Threshold, ...]:
+    learned = thresholds(cut for _, lesson in lessons for cut in lesson.cuts)
+    kept = [old for old in start.thresholds if all(old[:2] != new[:2] for new in learned)]
+    return (*kept, *learned)
 
 
 def survey(
@@ -107,6 +156,5 @@ def _bind(index: Path, path: Path) -> tuple[Model, Grounder]:
     return model, model.grounder(LocalStore(index))
 
 
-def _example(grounder: Grounder, question: Question, plan: Plan) -> Example | None:
-    analysis = analyse(grounder, question.text, plan.today)
-    return example_of(analysis, grade_readings(analysis, question), plan.portable)
+def _lesson(grounder: Grounder, question: Question, plan: Plan) -> Lesson:
+    return lesson_of(grounder, question, plan.today, plan.portable)

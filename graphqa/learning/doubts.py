@@ -1,0 +1,115 @@
+"""Reasons to decline whatever the confidence, and what to suggest instead."""
+
+from collections.abc import Iterator
+
+from graphqa.ccg.logic import Word
+from graphqa.graphs.query import Among, Function, Measure, Related, Select
+from graphqa.grounding.candidates import Analysis, Reading
+from graphqa.grounding.mentions import Match
+from graphqa.grounding.routes import exits
+from graphqa.grounding.scene import Scene
+from graphqa.store.interface import Entity, Kind
+
+_UNEXPLAINED = 0.3
+_NO_COUNTERPART = 0.4
+_SURE_NAME = 0.5
+_LISTED = 8
+_UNITS = frozenset(["currency", "unit"])
+
+
+def doubt(analysis: Analysis, reading: Reading) -> str:
+    """Why the reading answers another question than the one asked, or "" if none is known."""
+    return next(_doubts(analysis, reading), "")
+
+
+def unexplained(analysis: Analysis, reading: Reading, *kinds: str, under: float) -> list[Word]:
+    """The runs of words of these kinds that the reading makes little of."""
+    wording, runs = analysis.scene.wording, list[Word]()
+    for at, cover in enumerate(reading.support.cover.tolist()):
+        if wording.kinds[at] in kinds and cover < under:
+            start = runs.pop().start if runs and runs[-1].end == at else at
+            runs.append(Word(start, at + 1, wording.text(Word(start, at + 1, ""))))
+    return runs
+
+
+def suggestion(analysis: Analysis) -> str:
+    """What the graph does know: about the thing that the question names, or else at all."""
+    scene, store = analysis.scene, analysis.scene.store
+    for mention in analysis.mentions[:1]:
+        (thing,) = store.cells(mention.terms[:1])
+        if mention.score > -_SURE_NAME and isinstance(thing, Entity) and thing.label:
+            routes, steps = exits(scene, scene.terms((Among(mention.terms[:1]),))), store.steps
+            found = [s for s in routes.starts[routes.counts > 0].tolist() if not steps.naming[s]]
+            found.sort(key=lambda step: (bool(steps.backwards[step]), -int(steps.facts[step])))
+            if found:
+                return f"About {thing.label} it knows: {_list([steps.labels[s] for s in found])}."
+    order = (-store.classes.sizes).argsort(kind="stable")[: 2 * _LISTED].tolist()
+    known = _list([store.classes.labels[category] for category in order])
+    return f"It knows about: {known}." if known else "To see what it holds, run graphqa info."
+
+
+def _doubts(analysis: Analysis, reading: Reading) -> Iterator[str]:
+    scene, wording = analysis.scene, analysis.scene.wording
+    yield from (value.doubt for value in scene.values.values() if value.doubt)
+    for word in unexplained(analysis, reading, "negation", under=1):
+        yield f'it is not clear what "{word.lemma}" applies to. Put it beside the word it denies.'
+    for word in unexplained(analysis, reading, "value", under=_UNEXPLAINED):
+        if not _is_filler(scene, word):
+            yield f'no fact here can be held against "{word.lemma}". {suggestion(analysis)}'
+    for word in unexplained(analysis, reading, "name", under=_UNEXPLAINED):
+        if word.lemma.istitle() or word.lemma.isupper() or not scene.weights.large:
+            named = any(s < word.end and word.start < e for s, e in scene.mentions)
+            cause = "links the rest of the question to" if named else "matches"
+            yield f'nothing in this graph {cause} "{word.lemma}". {suggestion(analysis)}'
+    for word in unexplained(analysis, reading, "noun", under=_NO_COUNTERPART):
+        places = range(word.start, word.end)
+        if not any(wording.has_counterpart(at, _NO_COUNTERPART) for at in places):
+            yield f'nothing in this graph matches "{word.lemma}". {suggestion(analysis)}'
+    for (start, end), (mention, *_) in scene.mentions.items():
+        left = reading.support.cover[start:end].max() < _UNEXPLAINED
+        if left and mention.match is not Match.PARTIAL and mention.score > _SURE_NAME:
+            text = wording.text(Word(start, end, ""))
+            yield f'nothing in this graph links the rest of the question to "{text}". {suggestion(analysis)}'
+    if isinstance(reading.query, Select):
+        for column in reading.query.columns:
+            if isinstance(column, Measure) and (units := _mixed_units(scene, column)):
+                yield f"these amounts are in different units ({units}). Ask about one of them."
+
+
+def _is_filler(scene: Scene, word: Word) -> bool:
+    """Whether a number or date restricts nothing: "today", "which one"."""
+    return word.lemma.lower() in ("today", "one", "once", "first", "a single")
+
+
+def _mixed_units(scene: Scene, measure: Measure) -> str:
+    """The currencies or units beside the values that a measure adds up, if there are several."""
+    if measure.function not in (Function.SUM, Function.AVERAGE) or not measure.attribute:
+        return ""
+    store = scene.store
+    things = scene.terms(measure.things or (Related(measure.attribute),))
+    holders = (
+        store.follow([(things, measure.attribute[:-1])])[0] if measure.attribute[1:] else things
+    )
+    routes = exits(scene, holders)
+    amounts = routes.leading_to(Kind.NUMBER) & (routes.first < 0)
+    for step in routes.last[(routes.first < 0) & ~amounts].tolist():
+        said = {*store.steps.labels[step].split()}
+        alone = scene.kind(holders) is Kind.MEDIATOR or _is_money(
+            store.steps.labels[measure.attribute[-1]]
+        )
+        if alone and said & _UNITS and not store.steps.backwards[step]:
+            units = store.cells(store.follow([(holders, (step,))])[0][:_LISTED].tolist())
+            if len(units) > 1:
+                return ", ".join(str(getattr(unit, "label", unit)) for unit in units)
+    return ""
+
+
+def _is_money(label: str) -> bool:
+    return not {"price", "cost", "amount", "total", "value", "salary", "fee", "budget"}.isdisjoint(
+        label.split()
+    )
+
+
+def _list(labels: list[str]) -> str:
+    distinct = list(dict.fromkeys(labels))
+    return ", ".join(distinct[:_LISTED]) + ", ..." * (len(distinct) > _LISTED)

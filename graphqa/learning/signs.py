@@ -1,0 +1,143 @@
+"""The signs by which a reading's confidence is judged. None of them names a graph's relations."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from graphqa.graphs.query import Ask
+from graphqa.grounding.candidates import Analysis, Reading
+from graphqa.grounding.mentions import Match
+from graphqa.grounding.requests import operators
+from graphqa.grounding.route_features import NAMES
+from graphqa.grounding.scene import Scene
+
+_RIVALS = 12
+_TABLES = 5
+"""How many readings that are no plain lists may be run, to see whether their answers agree."""
+_TEMPERATURE = 0.8
+_MATCH, _UNWORDED, _NO_FACTS, _BEHIND, _CONTRARY, _FAR = (
+    NAMES.index(f"path: {name}")
+    for name in (
+        "a label matches",
+        "no label matches the verb",
+        "has no facts here",
+        "gloss behind the best",
+        "label says the opposite",
+        "further steps",
+    )
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    """One reading among its rivals."""
+
+    analysis: Analysis
+    reading: Reading
+    share: float
+    """Of the ranker's belief, on readings with the same answers."""
+    lead: float
+    empty: bool
+    paths: list[Sequence[float]]
+    gaps: dict[str, list[float]]
+    """How far each word is from being explained, by kind of word."""
+
+    def gap(self, *kinds: str) -> float:
+        return max([gap for kind in kinds for gap in self.gaps.get(kind, ())], default=0.0)
+
+    def path(self, feature: int, pick: Callable[..., float], default: float = 0.0) -> float:
+        return float(pick([path[feature] for path in self.paths], default=default))
+
+
+def _all_gaps(case: Case) -> float:
+    slight = ("light word", "unit", "adverb")
+    return sum(gap**2 for kind, gaps in case.gaps.items() if kind not in slight for gap in gaps)
+
+
+def _score_for_a_word(case: Case) -> float:
+    words = 1 + case.analysis.scene.wording.content.bit_count()
+    return min(max(case.reading.support.total / words, -1), 4)
+
+
+def _operators_left(case: Case) -> float:
+    return bool(operators(case.analysis.request) & case.reading.support.free())
+
+
+SIGNS: list[tuple[str, float, Callable[[Case], float]]] = [
+    ("any", 0.0, lambda c: 1),
+    ("odds among the readings", 0.8, lambda c: math.log((c.share + 0.02) / (1.02 - c.share))),
+    ("lead over a different answer", 0.0, lambda c: min(max(c.lead, -3), 3)),
+    ("score for a word", 0.3, _score_for_a_word),
+    ("unexplained name", -2.0, lambda c: c.gap("name")),
+    ("unexplained noun", -2.0, lambda c: c.gap("noun") ** 2),
+    ("unexplained noun or verb", -1.0, lambda c: c.gap("noun or verb") ** 2),
+    ("unexplained verb", -0.5, lambda c: c.gap("verb") ** 2),
+    ("unexplained adjective", -1.0, lambda c: c.gap("adjective", "superlative") ** 2),
+    ("unexplained value or negation", -2.0, lambda c: c.gap("value", "negation")),
+    ("unexplained words", -0.3, lambda c: min(_all_gaps(c), 3)),
+    ("operator left out", -1.0, _operators_left),
+    ("weakest label", 0.5, lambda c: c.path(_MATCH, min, 1.0)),
+    ("a verb that no label matches", -0.3, lambda c: c.path(_UNWORDED, max)),
+    ("a path with no facts", 0.0, lambda c: c.path(_NO_FACTS, max)),
+    ("a gloss behind the best", 0.5, lambda c: c.path(_BEHIND, min)),
+    ("a label that says the opposite", -1.0, lambda c: c.path(_CONTRARY, max)),
+    ("a long path", -0.2, lambda c: c.path(_FAR, max)),
+    ("paths", -0.1, lambda c: min(len(c.paths), 5)),
+    ("weakest name", 0.2, lambda c: min([1.5, *(m.score for m in c.reading.support.mentions)])),
+    (
+        "part of a name",
+        -0.2,
+        lambda c: any(m.match is Match.PARTIAL for m in c.reading.support.mentions),
+    ),
+    ("no answers", 0.0, lambda c: c.empty),
+    ("yes or no", 0.0, lambda c: isinstance(c.reading.query, Ask)),
+    ("several columns", 0.0, lambda c: len(getattr(c.reading.query, "columns", ())) > 1),
+    ("words skipped by the parser", -0.5, lambda c: bool(c.reading.parse.skipped)),
+    ("length", 0.0, lambda c: math.log(len(c.analysis.tokens) / 8 + 0.1)),
+    ("large graph", -0.5, lambda c: c.analysis.scene.weights.large),
+]
+PRIORS = {name: prior for name, prior, _ in SIGNS}
+
+
+def chances(analysis: Analysis) -> list[float]:
+    """Each reading's share of the ranker's belief. They sum to one."""
+    scores = np.array([reading.support.total for reading in analysis.readings]) / _TEMPERATURE
+    weights = np.exp(scores - scores.max(initial=-np.inf))
+    shares: list[float] = (weights / weights.sum()).tolist()
+    return shares
+
+
+def signs_of(analysis: Analysis, choice: int = 0) -> list[float]:
+    """The value of each of `SIGNS` for a reading."""
+    scene, readings = analysis.scene, analysis.readings
+    reading, shares = readings[choice], chances(analysis)
+    own = _answers(scene, reading)
+    share, rival, tables = shares[choice], reading.support.total - 3, 0
+    for at, other in enumerate(readings[:_RIVALS]):
+        if at == choice or (shares[at] < 0.01 and other.support.total < rival):
+            continue
+        tables += other.terms is None
+        comparable = (other.terms is None) == (reading.terms is None) and tables <= _TABLES
+        if comparable and _answers(scene, other) == own:
+            share += shares[at]
+        else:
+            rival = max(rival, other.support.total)
+    gaps: dict[str, list[float]] = {}
+    for kind, cover in zip(scene.wording.kinds, reading.support.cover.tolist(), strict=True):
+        if kind:
+            gaps.setdefault(kind, []).append(1 - cover)
+    paths = [list(part.values) for part in reading.support.evidence if part.names is NAMES]
+    case = Case(analysis, reading, share, reading.support.total - rival, not own, paths, gaps)
+    return [float(sign(case)) for _, _, sign in SIGNS]
+
+
+def _answers(scene: Scene, reading: Reading) -> object:
+    """Something that is equal for equal answers, and false for none."""
+    if reading.terms is not None:
+        return reading.terms.tobytes()
+    query = reading.query
+    return scene.once(("rows", query), lambda: frozenset(scene.store.run(query, scene.known).rows))
