@@ -163,4 +163,4 @@ def ordinal(number: int) -> str:
 def _with_s(word: str) -> str:
     if re.search("[^aeiou]y$", word):
         return word[:-1] + "ies"
-    return word + ("es" if word.endswith(("s", "x", "z", "ch", "sh")) else "s")
+    return word + ("es" if re.search("([sxz]|sh|(?<!.[^em]ar)ch)$", word) else "s")

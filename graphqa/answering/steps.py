@@ -24,11 +24,11 @@ def stated(store: Store, step: Step) -> tuple[str, bool]:
 
 
 def worded(store: Store, step: Step) -> tuple[Label, bool]:
-    """As `stated`, with the label's grammar. "Films" is a noun if it leads to films."""
+    """As `stated`, with the label's grammar. "Films" is a verb only if it leads to no films."""
     label, forwards = stated(store, step)
     ahead = step if forwards else step ^ 1
-    nominal = store.steps.kinds[ahead] != Kind.THING or singularise(label) in end_noun(store, ahead)
-    return read_label(label, bool(nominal)), forwards
+    classed = store.steps.kinds[ahead] == Kind.THING and store.steps.targets[ahead] >= 0
+    return read_label(label, not classed or singularise(label) in end_noun(store, ahead)), forwards
 
 
 def class_noun(store: Store, category: int) -> str:

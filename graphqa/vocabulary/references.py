@@ -11,7 +11,7 @@ from graphqa.answering.links import term_of
 from graphqa.errors import InputError
 from graphqa.graphs.query import Step, Term
 from graphqa.language.tokens import name_words
-from graphqa.store.interface import Entity, Store
+from graphqa.store.interface import Classes, Entity, Steps, Store
 from graphqa.store.names import Source
 from graphqa.vocabulary.syntax import Syntax, near_misses, shown, text_of
 
@@ -47,7 +47,8 @@ class Schema:
     def missing(self, reference: Syntax, *sorts: str) -> InputError:
         """The error for a reference that is no "class", "property" or "thing" of the graph."""
         text = text_of(reference)
-        tables = {"class": self.store.classes, "property": self.store.steps}
+        store = self.store
+        tables: dict[str, Classes | Steps] = {"class": store.classes, "property": store.steps}
         chosen = [table for sort, table in tables.items() if sort in sorts]
         if reference.data == "iri":
             iris = {key for table in chosen for key in table.keys if key[0] != "^"}
