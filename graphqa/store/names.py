@@ -5,8 +5,11 @@ or of any intersection of lists, is its likeliest part.
 """
 
 import re
+from array import array
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from enum import IntEnum
+from itertools import count
 from pathlib import Path
 from string import ascii_lowercase
 from typing import Any, NamedTuple
@@ -49,26 +52,29 @@ def write_names(
     folder: Path, entries: Iterable[tuple[int, str, Source]], degrees: NDArray[Any]
 ) -> None:
     """Index the given (term, text, source) entries, and the short forms that they imply."""
-    listed = list(entries)
-    order = np.argsort(-degrees[[term for term, _, _ in listed]].astype(np.int64), kind="stable")
-    rows, names = [], []
-    for rank, position in enumerate(order.tolist()):
-        term, text, given = listed[position]
-        for name, source in _spellings(text, given, rank < _ACRONYMS):
-            rows.append((term, source))
-            names.append(name)
-    name_trie, name_ids = _intern(names)
-    whole = [entry for entry, (_, source) in enumerate(rows) if source < Source.SHORT]
-    word_lists = [dict.fromkeys(names[entry].split(" ")) for entry in whole]
-    word_trie, word_ids = _intern([word for words in word_lists for word in words])
-    holders = np.repeat(np.array(whole, np.int32), [len(words) for words in word_lists])
+    terms, texts, sources = array("i"), [], []
+    for term, text, source in entries:
+        terms.append(term)
+        texts.append(text)
+        sources.append(source)
+    order = np.argsort(-degrees[np.asarray(terms)].astype(np.int64), kind="stable")
+    rows, names, words, holders = array("i"), _Keys(), _Keys(), array("i")
+    for rank, position in enumerate(order.data):
+        for name, source in _spellings(texts[position], sources[position], rank < _ACRONYMS):
+            if source < Source.SHORT:
+                held = dict.fromkeys(name.split(" "))
+                words.extend(held)
+                holders.extend([len(rows) // 2] * len(held))
+            rows.extend((terms[position], source))
+            names.extend((name,))
+    (name_trie, name_ids), (word_trie, word_ids) = names.finish(), words.finish()
     arrays = (
-        np.column_stack([np.array(rows, np.int32).reshape(-1, 2), name_ids]),
-        *_group(name_ids, np.arange(len(rows), dtype=np.int32), len(name_trie)),
-        *_group(word_ids, holders, len(word_trie)),
+        np.column_stack([np.asarray(rows).reshape(-1, 2), name_ids]),
+        *_group(name_ids, np.arange(len(name_ids), dtype=np.int32), len(name_trie)),
+        *_group(word_ids, np.asarray(holders), len(word_trie)),
     )
-    for label, array in zip(_ARRAYS, arrays, strict=True):
-        np.save(folder / f"names.{label}.npy", array)
+    for label, column in zip(_ARRAYS, arrays, strict=True):
+        np.save(folder / f"names.{label}.npy", column)
     name_trie.save(str(folder / "names.whole.marisa"))
     word_trie.save(str(folder / "names.words.marisa"))
 
@@ -164,10 +170,21 @@ def _spellings(text: str, source: Source, prominent: bool) -> Iterator[tuple[str
             yield initials, Source.ACRONYM
 
 
-def _intern(texts: list[str]) -> tuple[Any, NDArray[np.int32]]:
-    trie = marisa_trie.Trie(set(texts))
-    keys = dict(trie.iteritems())
-    return trie, np.fromiter(map(keys.__getitem__, texts), np.int32, len(texts))
+class _Keys:
+    """A long run of texts, kept as numbers, that ends as a trie and the key of each in it."""
+
+    def __init__(self) -> None:
+        self._numbers: defaultdict[str, int] = defaultdict(count().__next__)
+        self._run = array("i")
+
+    def extend(self, texts: Iterable[str]) -> None:
+        self._run.extend(map(self._numbers.__getitem__, texts))
+
+    def finish(self) -> tuple[Any, NDArray[np.int32]]:
+        trie = marisa_trie.Trie(iter(self._numbers))
+        keys = np.fromiter(map(trie.key_id, self._numbers), np.int32, len(self._numbers))
+        self._numbers.clear()
+        return trie, keys[np.asarray(self._run)]
 
 
 def _group(
