@@ -1,12 +1,13 @@
-"""Train a model on example questions about one graph, and see how well it has learned them."""
+"""Train a model on questions or sentences about one graph, and see how well it has learned them."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TypeAlias
 
 from graphqa.errors import InputError
 from graphqa.evaluation.gold import resolve_gold
@@ -14,20 +15,26 @@ from graphqa.evaluation.questions import Question, read_questions
 from graphqa.grounding.candidates import Grounder, analyse
 from graphqa.grounding.glosses import Glosses
 from graphqa.language.tokens import check_length
+from graphqa.learning.cluster import cluster
 from graphqa.learning.examples import grade_readings
 from graphqa.learning.model import Model, check_replaceable, read_model, write_model
 from graphqa.learning.perceptron import Schedule
+from graphqa.learning.sentences.corpus import read_sentences
+from graphqa.learning.sentences.streaming import SAMPLE, Job
 from graphqa.learning.training import Course, Plan, Report, survey, train
 from graphqa.store.conventions import DEFAULT
-from graphqa.store.knowledge_base import open_kb
+from graphqa.store.knowledge_base import KnowledgeBase, Origin, open_kb
 from graphqa.vocabulary import read_vocabulary
-
-if TYPE_CHECKING:
-    import rdflib
 
 File: TypeAlias = str | os.PathLike[str]
 
-_RANGES = {"seed": (0, 2**32), "epochs": (1, 1000), "beam": (1, 1000), "rounds": (1, 100)}
+_RANGES = {
+    "seed": (0, 2**32),
+    "epochs": (1, 1000),
+    "beam": (1, 1000),
+    "rounds": (1, 100),
+    "sample": (1, 100_000),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,60 +49,106 @@ class Outcome:
     """Those that no reading answers exactly."""
     unscorable: list[Question]
     """Those left out because their query names something that the graph lacks."""
+    sentences: Mapping[str, int]
+    """How many sentences were "usable", and how many were left out for each reason."""
 
 
 def train_model(
-    kb: File | rdflib.Graph | None,
+    kb: Origin,
     out: File,
-    questions: Sequence[File],
+    questions: Sequence[File] = (),
     *,
-    model: File | None = None,
+    sentences: Sequence[File] = (),
+    model: File | Model | None = None,
     from_scratch: bool = False,
     vocabulary: File | None = None,
     seed: int = 0,
     epochs: int | None = None,
     beam: int | None = None,
     rounds: int | None = None,
+    sample: int | None = None,
+    scheduler: str | None = None,
     report: Report = lambda *_: None,
 ) -> Outcome:
-    """Train on the files of `questions` and write the model to `out`, as `graphqa train` does.
+    """Train on files of `sentences`, then of `questions`, and write `out`, as `graphqa train` does.
 
     Training starts from `model`, or else the base model. `report` is told a stage, how much of it
-    is done, and out of how much. Every input is checked before any training.
+    is done, and out of how much. Every input is checked before any training, but a file of
+    sentences only at its start.
     """
     check_replaceable(Path(out))
-    _check_numbers(seed=seed, epochs=epochs, beam=beam, rounds=rounds)
+    _check_numbers(seed=seed, epochs=epochs, beam=beam, rounds=rounds, sample=sample)
     if from_scratch and model is not None:
         raise InputError("Training starts from scratch or from a model, not both. Leave one out.")
-    start = Model() if from_scratch else read_model(model)
+    start = Model() if from_scratch else model if isinstance(model, Model) else read_model(model)
     start = replace(start, settings=replace(start.settings, beam=beam or start.settings.beam))
     schedule = Schedule(seed=seed)
     plan = Plan(replace(schedule, epochs=epochs or schedule.epochs), rounds or Plan().rounds)
-    asked = _read(questions)
+    asked, texts = _read(_paths(questions)), _paths(sentences)
+    if not asked and not texts:
+        raise InputError("There is nothing to train on. Name a file of questions or of sentences.")
+    for file in texts:
+        next(read_sentences(file), None)
     words = None if vocabulary is None else read_vocabulary(vocabulary)
-    with open_kb(kb, words.conventions if words else DEFAULT, lambda s: report(s, 0, 0)) as graph:
+    checkpoint = Path(f"{os.fspath(out)}.checkpoint")
+    with ExitStack() as holds:
+        conventions = words.conventions if words else DEFAULT
+        graph = holds.enter_context(open_kb(kb, conventions, lambda stage: report(stage, 0, 0)))
         glosses = words.glosses(graph.store) if words else Glosses()
-        resolved = []
-        for done, question in enumerate(asked):
-            report("finding the right answers", done, len(asked))
-            resolved.append(resolve_gold(question, graph.query))
-        course = Course(graph.location, [q for q in resolved if q], glosses)
-        if not course.questions:
-            raise InputError(
-                "Every question's query names something that this graph lacks, so there is "
-                "nothing to train on. Check the knowledge base and the IRIs."
-            )
-        trained = train([course], start, plan, report)
+        course, unscorable = _course(graph, asked, glosses, report)
+        if scheduler is not None:
+            plan = replace(plan, scratch=Path(out).absolute().parent)
+            holds.enter_context(cluster(scheduler, [_index(graph), Path(out).absolute().parent]))
+        fates: Mapping[str, int] = {}
+        if texts:
+            from graphqa.learning.sentences.training import train_on_sentences
+
+            job = Job(texts, _index(graph), sample or SAMPLE, seed, start.entries)
+            start, fates = train_on_sentences(job, start, plan, glosses, checkpoint, report)
+        trained = train([course], start, plan, report) if asked else start
         write_model(trained, out)
-        ranks = [rank for _, rank in survey([course], trained, _rank, plan, report, "checking")]
-    fared = list(zip(course.questions, ranks, strict=True))
+        if texts:
+            checkpoint.unlink(missing_ok=True)
+        ranks = survey([course], trained, _rank, plan, report, "checking") if asked else ()
+        fared = list(zip(course.questions, [rank for _, rank in ranks], strict=True))
     return Outcome(
         trained,
         right=[question for question, rank in fared if rank == 0],
         misread=[question for question, rank in fared if rank],
         unreachable=[question for question, rank in fared if rank is None],
-        unscorable=[q for q, found in zip(asked, resolved, strict=True) if found is None],
+        unscorable=unscorable,
+        sentences=fates,
     )
+
+
+def _course(
+    graph: KnowledgeBase, asked: list[Question], glosses: Glosses, report: Report
+) -> tuple[Course, list[Question]]:
+    """The questions with their answers, and those whose answers cannot be known."""
+    resolved = []
+    for done, question in enumerate(asked):
+        report("finding the right answers", done, len(asked))
+        resolved.append(resolve_gold(question, graph.query))
+    if asked and not any(resolved):
+        raise InputError(
+            "Every question's query names something that this graph lacks, so there is "
+            "nothing to train on. Check the knowledge base and the IRIs."
+        )
+    unscorable = [q for q, found in zip(asked, resolved, strict=True) if found is None]
+    return Course(graph.location, [q for q in resolved if q], glosses), unscorable
+
+
+def _index(graph: KnowledgeBase) -> Path:
+    if not isinstance(graph.location, Path):
+        raise InputError(
+            "Sentences and clusters need a graph of their own, not an endpoint. Export the "
+            "endpoint's data, and use: graphqa load FILE --kb DIR"
+        )
+    return graph.location
+
+
+def _paths(files: Sequence[File]) -> list[Path]:
+    return [Path(file) for file in ([files] if isinstance(files, str | os.PathLike) else files)]
 
 
 def _check_numbers(**numbers: int | None) -> None:
@@ -106,9 +159,6 @@ def _check_numbers(**numbers: int | None) -> None:
 
 
 def _read(files: Sequence[File]) -> list[Question]:
-    files = [files] if isinstance(files, str | os.PathLike) else files
-    if not files:
-        raise InputError("There is nothing to train on. Name a file of questions with answers.")
     questions = [question for file in files for question in read_questions(file)]
     for question in questions:
         try:

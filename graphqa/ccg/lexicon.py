@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from graphqa.ccg import terms
@@ -51,14 +52,23 @@ class Lexicon:
 @cache
 def english() -> Lexicon:
     """The lexicon that ships with GraphQA."""
-    statements = remembered_syntax(_ENGLISH.read_text(encoding="utf-8"), _ENGLISH.name)
-    return _Reader(_ENGLISH.name).read(statements)
+    return _Reader(_ENGLISH.name).read(_english_syntax())
 
 
-def read_lexicon(text: str, place: str = "lexicon") -> Lexicon:
-    """Read a lexicon in the notation of `notation.lark`."""
+@lru_cache(maxsize=8)
+def english_with(entries: str) -> Lexicon:
+    """That lexicon and further statements, which may use its categories, classes and terms."""
+    return read_lexicon(entries, "entries", _english_syntax()) if entries else english()
+
+
+def _english_syntax() -> list[Syntax]:
+    return remembered_syntax(_ENGLISH.read_text(encoding="utf-8"), _ENGLISH.name)
+
+
+def read_lexicon(text: str, place: str = "lexicon", before: Sequence[Syntax] = ()) -> Lexicon:
+    """Read a lexicon in the notation of `notation.lark`, as if it followed some statements."""
     try:
-        return _Reader(place).read(read_syntax(text, place))
+        return _Reader(place).read([*before, *read_syntax(text, place)])
     except RecursionError as error:
         raise InputError(f"{place}: a category or a term is nested too deeply.") from error
 

@@ -1,7 +1,8 @@
-"""`graphqa train`: a model from example questions."""
+"""`graphqa train`: a model from example questions, or from plain sentences."""
 
 from __future__ import annotations
 
+import shlex
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -19,6 +20,7 @@ _NAMED = 5
 _EXAMPLES = """\b
 Examples:
   graphqa train --kb staff.ttl --questions examples.csv --out staff.model
+  graphqa train --kb staff.ttl --sentences handbook.txt --out staff.model
   graphqa ask --kb staff.ttl --model staff.model "Who looks after Acme?"
 """
 
@@ -31,8 +33,14 @@ Examples:
     metavar="FILE",
     type=PATH,
     multiple=True,
-    required=True,
     help="Questions with their answers or their SPARQL. May be repeated.",
+)
+@click.option(
+    "--sentences",
+    metavar="FILE",
+    type=PATH,
+    multiple=True,
+    help="Text that states facts of the graph, plain or linked. May be repeated.",
 )
 @click.option("--model", metavar="START", type=PATH, help="Start from this model, not the base.")
 @click.option("--from-scratch", is_flag=True, help="Start from no model at all.")
@@ -41,12 +49,15 @@ Examples:
 @click.option("--epochs", metavar="N", type=int, help="Passes over the examples in each round.")
 @click.option("--beam", metavar="N", type=int, help="The width of the search, kept in the model.")
 @click.option("--rounds", metavar="N", type=int, help="Times to search for readings and learn.")
+@click.option("--sample", metavar="N", type=int, help="How many questions to make of sentences.")
+@click.option("--scheduler", metavar="ADDRESS", help="Do the work on this Dask cluster.")
 def train(out: str, **options: Any) -> None:
-    """Train a model on example questions.
+    """Train a model on example questions, on plain sentences, or on both.
 
-    A file may be CSV with the columns question and answer, JSON Lines, or the published format of
-    WebQuestions, WebQSP, Free917 or QALD. The same input and seed give the same model. Only an
-    earlier model is ever overwritten.
+    A file of questions may be CSV with the columns question and answer, JSON Lines, or the
+    published format of WebQuestions, WebQSP, Free917 or QALD. The same input and seed give the same
+    model. Only an earlier model is ever overwritten. If the reading of sentences is cut short, the
+    same command resumes it.
     """
     from graphqa.teaching import train_model
 
@@ -67,16 +78,26 @@ def train(out: str, **options: Any) -> None:
 
 def _summary(outcome: Outcome, out: str) -> Iterator[str]:
     total = len(outcome.right) + len(outcome.misread) + len(outcome.unreachable)
-    yield (
-        f"Wrote {out}. It gets {len(outcome.right):,} of its {total:,} training "
-        f"question{'s' * (total != 1)} right."
-    )
+    right = f" It gets {len(outcome.right):,} of its {_counted(total, 'training question')} right."
+    yield f"Wrote {out}.{right * bool(total)}"
+    if outcome.sentences:
+        wordings = {one.predicate for one in outcome.model.wordings.alignments}
+        yield ""
+        yield f"Read {_counted(sum(outcome.sentences.values()), 'sentence')}:"
+        width = len(f"{max(outcome.sentences.values()):,}")
+        yield from (f"  {count:>{width},} {fate}" for fate, count in outcome.sentences.items())
+        listing = f"graphqa lexicon --model {shlex.quote(out)}"
+        yield f"It knows {_counted(len(wordings), 'wording')}. To list them: {listing}"
     yield from _listed(outcome.unscorable, "left out as unscorable: the graph lacks what they name")
     yield from _listed(outcome.misread, "with a right reading that loses; try more --epochs")
     yield from _listed(
         outcome.unreachable,
         "that no reading can answer; check the answers, or define the words in a --vocabulary",
     )
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def _listed(questions: Sequence[Question], heading: str) -> Iterator[str]:

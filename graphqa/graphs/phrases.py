@@ -222,7 +222,7 @@ def _hoisted(phrase: Phrase) -> list[Phrase]:
         first = links.setdefault(link.words if link.far in ("of", "for") else link, link)
         if first is not link and link.child.nouns and first.child.nouns and not link.either:
             columns.append(
-                link.child._replace(marks=(*link.child.marks, Mark("target", link.words[0])))
+                link.child._replace(marks=(*link.child.marks, Mark("target", link.child.nouns[0])))
             )
         else:
             links[link] = link
@@ -235,7 +235,7 @@ def _without_owned(phrase: Phrase, columns: list[Phrase]) -> Phrase:
     for link in phrase.links:
         child = link.child
         joined = link.far == "with" or sum(other.words == link.words for other in phrase.links) > 1
-        owned = child.mark("owned")
+        owned = child.mark("owned") or (link.far == "with" and child.mark("several"))
         if (
             owned
             and joined

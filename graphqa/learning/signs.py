@@ -18,7 +18,10 @@ from graphqa.grounding.scene import Scene
 _RIVALS = 12
 _TABLES = 5
 """How many readings that are no plain lists may be run, to see whether their answers agree."""
+_CONTENT = ("name", "noun", "noun or verb", "verb", "adjective", "superlative")
 _TEMPERATURE = 0.8
+_TAUGHT = 0.8
+"""The weight at which a word that was learned for a step is as good as its label."""
 _MATCH, _UNWORDED, _NO_FACTS, _BEHIND, _CONTRARY, _FAR = (
     NAMES.index(f"path: {name}")
     for name in (
@@ -63,6 +66,13 @@ def _score_for_a_word(case: Case) -> float:
     return min(max(case.reading.support.total / words, -1), 4)
 
 
+def _strangest(case: Case) -> float:
+    """How unlike every label the least familiar of the unexplained words is."""
+    wording = case.analysis.scene.wording
+    free = wording.content & case.reading.support.free()
+    return max([1 - wording.familiarity(at) for at in range(len(wording.kinds)) if free >> at & 1], default=0)
+
+
 def _operators_left(case: Case) -> float:
     return bool(operators(case.analysis.request) & case.reading.support.free())
 
@@ -79,6 +89,12 @@ SIGNS: list[tuple[str, float, Callable[[Case], float]]] = [
     ("unexplained adjective", -1.0, lambda c: c.gap("adjective", "superlative") ** 2),
     ("unexplained value or negation", -2.0, lambda c: c.gap("value", "negation")),
     ("unexplained words", -0.3, lambda c: min(_all_gaps(c), 3)),
+    ("worst gap", -1.0, lambda c: c.gap(*_CONTENT)),
+    ("a word under half explained", -0.5, lambda c: c.gap(*_CONTENT) > 0.5),
+    ("every word explained", 0.5, lambda c: c.gap(*_CONTENT) < 0.2),
+    ("worst gap, in a large graph", 1.0, lambda c: c.gap(*_CONTENT) * c.analysis.scene.weights.large),
+    ("a word like no label", -1.0, _strangest),
+    ("a loose label and a gap", -1.0, lambda c: (1 - c.path(_MATCH, min, 1.0)) * c.gap(*_CONTENT)),
     ("operator left out", -1.0, _operators_left),
     ("weakest label", 0.5, lambda c: c.path(_MATCH, min, 1.0)),
     ("a verb that no label matches", -0.3, lambda c: c.path(_UNWORDED, max)),
@@ -127,12 +143,22 @@ def signs_of(analysis: Analysis, choice: int = 0) -> list[float]:
         else:
             rival = max(rival, other.support.total)
     gaps: dict[str, list[float]] = {}
-    for kind, cover in zip(scene.wording.kinds, reading.support.cover.tolist(), strict=True):
-        if kind:
-            gaps.setdefault(kind, []).append(1 - cover)
+    for at, cover in enumerate(reading.support.cover.tolist()):
+        if kind := scene.wording.kinds[at]:
+            taught = _taught(scene, reading, scene.wording.lemmas[at]) if cover < 1 else 0
+            gaps.setdefault(kind, []).append(1 - max(cover, taught))
     paths = [list(part.values) for part in reading.support.evidence if part.names is NAMES]
     case = Case(analysis, reading, share, reading.support.total - rival, not own, paths, gaps)
     return [float(sign(case)) for _, _, sign in SIGNS]
+
+
+def _taught(scene: Scene, reading: Reading, word: str) -> float:
+    """How surely, up to 1, the model has learned that a word means one of the reading's steps."""
+    most = 0.0
+    for cues, step in (pair for part in reading.support.evidence for pair in part.lexical):
+        if own := tuple([cue for cue in cues if cue.lstrip("=").partition("/")[0] == word]):
+            most = max(most, scene.weights.for_cues(own)[scene.weights.targets.of_element[step, 0]])
+    return min(most / _TAUGHT, 1)
 
 
 def _answers(scene: Scene, reading: Reading) -> object:

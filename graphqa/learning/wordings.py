@@ -1,8 +1,8 @@
-"""What a model has read in sentences: the relations that wordings stand for, and what they entail."""
+"""What a model has read in sentences: what wordings stand for, and what they entail."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -62,6 +62,21 @@ class Wordings:
         entailments = {one[:2]: one for one in (*self.entailments, *newer.entailments)}
         return Wordings((*kept, *newer.alignments), tuple(entailments.values()))
 
+    def about(self, lemmas: Container[str]) -> Wordings:
+        """Only what concerns these words."""
+
+        def has(*predicates: Predicate) -> bool:
+            return any(one.word.removeprefix("=") in lemmas for one in predicates)
+
+        return Wordings(
+            tuple([one for one in self.alignments if has(one.predicate)]),
+            tuple([one for one in self.entailments if has(one.premise, one.conclusion)]),
+        )
+
+    def records(self) -> dict[str, list[dict[str, Any]]]:
+        """As JSON with every field named, for other programs."""
+        return {name: list(map(_record, rows)) for name, rows in self.to_json().items()}
+
     def to_json(self) -> dict[str, Any]:
         return {"alignments": self.alignments, "entailments": self.entailments}
 
@@ -76,3 +91,7 @@ class Wordings:
             for premise, conclusion, *rest in data.get("entailments", ())
         ]
         return cls(tuple(alignments), tuple(entailments))
+
+
+def _record(row: Alignment | Entailment) -> dict[str, Any]:
+    return {k: v._asdict() if isinstance(v, Predicate) else v for k, v in row._asdict().items()}

@@ -1,0 +1,1 @@
+"""Learning from plain text, with no questions: see docs/sentences.md."""
