@@ -17,7 +17,7 @@ from graphqa.grounding.weights import Parameters
 from graphqa.learning.confidence import Trial, calibrate
 from graphqa.learning.model import BASE, Model, question_hash, write_model
 from graphqa.learning.perceptron import Schedule
-from graphqa.learning.training import Course, Lessons, Plan, learn, refit, train
+from graphqa.learning.training import Course, Plan, learn, refit_without, train
 
 _SCHEDULE = Schedule(shuffles=2, named_rate=0.03, pairing_rate=0.01, projection_rate=0.1)
 _EVEN_SHARE = 700
@@ -31,58 +31,70 @@ _CHECKED = 500
 @click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--held-out", type=click.Path(file_okay=False, path_type=Path))
 def main(data: Path, held_out: Path | None) -> None:
-    reserved = {
-        question_hash(question.text)
-        for pattern in ("*/dev.jsonl", "*/test.jsonl")
-        for file in (data / "freebase").glob(pattern)
-        for question in read_questions(file)
-    }
-    own = {subject.name: _course(subject, reserved) for subject in graphs.own_subjects()}
+    files = [
+        *data.glob("freebase/*/dev.jsonl"),
+        *data.glob("freebase/*/test.jsonl"),
+        data / "geo/limits.jsonl",
+    ]
+    reserved = {question_hash(question.text) for file in files for question in read_questions(file)}
     subjects = [*graphs.public_subjects(data), *graphs.fresh_subjects()]
     others = {subject.name: _course(subject, reserved) for subject in subjects}
+    own = {subject.name: _course(subject, reserved) for subject in graphs.own_subjects()}
+    everyone = [*subjects, *graphs.own_subjects()]
+    limits = {
+        s.name: _course(s._replace(files=(s.limits,)), reserved) for s in everyone if s.limits
+    }
     courses, plan = own | others, Plan(_SCHEDULE, portable=True)
     with graphs.reporting() as report:
-        first = train(list(own.values()), Model(), plan, report)
-        lessons = {
-            name: learn([c], first, plan, report, f"searching {name}")
-            for name, c in courses.items()
-        }
-        models, trials = {}, dict[str, list[Trial]]()
-        for name, course in others.items():
-            report(f"learning without {name}", 0, 1)
-            models[name] = _fitted(courses, lessons, name)
-            sample = replace(
-                course, questions=course.questions[:: len(course.questions) // _CHECKED + 1]
+
+        def check(name: str, model: Model, *checked: Course) -> list[Trial]:
+            found = learn(
+                [*checked, *filter(None, [limits.get(name)])],
+                model,
+                plan,
+                report,
+                f"checking {name}",
             )
-            checked = learn([sample], models[name], plan, report, f"checking {name}")
-            trials[name] = [trial for _, lesson in checked for trial in lesson.trials]
-        report("learning from all", 0, 1)
-        write_model(_calibrated(_fitted(courses, lessons, ""), trials, ""), BASE)
+            return [trial for _, lesson in found for trial in lesson.trials]
+
+        first = train(list(own.values()), Model(), plan, report)
+        lessons = learn(list(courses.values()), first, plan, report, "searching")
+        omissions = [[c is other for c, _ in lessons] for other in (*others.values(), None)]
+        *blind, base = refit_without(Model(), lessons, Parameters(), _SCHEDULE, omissions)
+        models = dict(zip(others, blind, strict=True))
+        trials = {name: check(name, base) for name in own}
+        for name, course in others.items():
+            sample = course.questions[:: len(course.questions) // _CHECKED + 1]
+            trials[name] = check(name, models[name], replace(course, questions=sample))
+    sources = [*courses.items(), *limits.items()]
+    write_model(_finished(base, sources, trials, ""), BASE)
     click.echo(f"Wrote {BASE.name}, {BASE.stat().st_size:,} bytes.")
     if held_out:
         held_out.mkdir(parents=True, exist_ok=True)
         for name, model in models.items():
-            write_model(_calibrated(model, trials, name), held_out / f"{name}.model")
+            write_model(_finished(model, sources, trials, name), held_out / f"{name}.model")
 
 
 def _course(subject: graphs.Subject, reserved: set[str]) -> Course:
+    """The subject's questions that are not reserved, which they then are for it."""
     asked = graphs.questions(subject.graph, *subject.files)
     asked = [question for question in asked if question_hash(question.text) not in reserved]
+    reserved.update(question_hash(question.text) for question in asked)
     return graphs.course(subject.graph, asked, min(_MOST_SHARE, _EVEN_SHARE / len(asked)))
 
 
-def _fitted(courses: dict[str, Course], lessons: dict[str, Lessons], without: str) -> Model:
-    names = [name for name in courses if name != without]
-    seen = frozenset(question_hash(q.text) for name in names for q in courses[name].questions)
-    model = Model(
-        seen=seen, history=({"questions": len(seen), "graphs": len(names), **asdict(_SCHEDULE)},)
-    )
-    return refit(model, [one for name in names for one in lessons[name]], Parameters(), _SCHEDULE)
-
-
-def _calibrated(model: Model, trials: dict[str, list[Trial]], without: str) -> Model:
+def _finished(
+    model: Model, sources: list[tuple[str, Course]], trials: dict[str, list[Trial]], without: str
+) -> Model:
+    """Calibrate a model on all graphs but one, and record where it came from."""
+    asked = [q for name, course in sources if name != without for q in course.questions]
     kept = [trial for name, found in trials.items() if name != without for trial in found]
-    return replace(model, calibration=calibrate(kept, {}))
+    return replace(
+        model,
+        calibration=calibrate(kept, {}),
+        seen=frozenset(question_hash(question.text) for question in asked),
+        history=({"questions": len(asked), **asdict(_SCHEDULE)},),
+    )
 
 
 if __name__ == "__main__":

@@ -1,11 +1,14 @@
 """The graphs and question sets of the benchmarks, opened once."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from graphqa.assessment.outcomes import Outcome
+from graphqa.assessment.report import Report as Scores
 from graphqa.commands.progress import Progress
 from graphqa.evaluation.gold import resolve_gold
 from graphqa.evaluation.questions import Question, read_questions
@@ -21,12 +24,14 @@ class Subject(NamedTuple):
     name: str
     graph: Path
     files: tuple[Path, ...]
+    limits: Path | None = None
+    """Model-written questions that the graph cannot answer, to calibrate confidence with."""
 
 
 def own_subjects() -> list[Subject]:
     """The project's model-written practice material."""
     practice = [_folder(folder) for folder in sorted((ROOT / "kb" / "practice").iterdir())]
-    return [Subject("world", BUNDLED, (ROOT / "kb" / "training.jsonl",)), *practice]
+    return [Subject("world", BUNDLED, (ROOT / "kb/training.jsonl",), ROOT / "kb/limits.jsonl"), *practice]
 
 
 def fresh_subjects() -> list[Subject]:
@@ -70,6 +75,14 @@ def course(graph: Path, asked: list[Question], share: float = 1.0) -> Course:
     return Course(opened(graph).location, asked, share=share)
 
 
+def unseen(report: Scores) -> list[Outcome]:
+    """The outcomes, less those of questions whose very text is in the training data too."""
+    seen = {question.id for question in report.overlap}
+    if seen:
+        print(f"Left out {len(seen)} that the training questions repeat.", file=sys.stderr)
+    return [one for one in report.outcomes if one.question.id not in seen]
+
+
 @contextmanager
 def reporting() -> Iterator[Report]:
     """Draw the progress of training."""
@@ -86,4 +99,5 @@ def reporting() -> Iterator[Report]:
 
 
 def _folder(folder: Path) -> Subject:
-    return Subject(folder.name, next(folder.glob("graph.*")), (folder / "questions.jsonl",))
+    graph, limits = next(folder.glob("graph.*")), next(folder.glob("limits.jsonl"), None)
+    return Subject(folder.name, graph, (folder / "questions.jsonl",), limits)

@@ -55,9 +55,7 @@ def _outcomes(parts: Sequence[Part], models: Path, least: float) -> list[Outcome
     for subject, file in parts:
         with GraphQA(subject.graph, models / f"{subject.name}.model") as engine:
             report = evaluate(engine, file, min_confidence=least)
-        if report.overlap:
-            raise click.ClickException(f"{file}: the model has seen {report.overlap[0].text!r}.")
-        outcomes += report.outcomes
+        outcomes += graphs.unseen(report)
     return outcomes
 
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from graphqa.answering.alternatives import close_readings, told_apart
-from graphqa.answering.links import corrections, links_of, pinned, uses, well_formed
+from graphqa.answering.links import corrections, links_of, pinned, spelling_of, uses, well_formed
 from graphqa.answering.readings import column_names
 from graphqa.answering.result import Alternative, Result, answers_of
 from graphqa.errors import BackendError, GraphQAError, InputError
@@ -74,6 +74,7 @@ def respond(
     started = time.perf_counter()
     text = check_question(text)
     with guarded():
+        grounder = grounder.about(text, [spelling_of(str(iri)) for iri in policy.pins.values()])
         given = [*given, *pinned(grounder.store, text, policy.pins)]
         analysis = analyse(grounder, text, policy.today, given)
         if given:
@@ -125,7 +126,7 @@ def _result(text: str, analysis: Analysis, policy: Policy) -> Result:
         return declined
     reading, scene = analysis.readings[choice], analysis.scene
     links = links_of(text, analysis, reading)
-    declined = replace(declined, links=links, notes=corrections(links))
+    declined = replace(declined, links=links, notes=corrections(links) + _respellings(analysis))
     if policy.min_confidence > 0 and verdict.doubt:
         return declined
     table = scene.store.run(reading.query, scene.known)
@@ -155,6 +156,10 @@ def _result(text: str, analysis: Analysis, policy: Policy) -> Result:
         reason=None,
         notes=declined.notes + _caveats(table.left_out, verdict.doubt),
     )
+
+
+def _respellings(analysis: Analysis) -> list[str]:
+    return [f'Read "{token.text}" as "{token.word}".' for token in analysis.respelled]
 
 
 def _caveats(left_out: int, doubt: str) -> list[str]:

@@ -20,6 +20,8 @@ from graphqa.store.interface import Kind, Terms
 
 _SIZES = ((0, "none"), (1, "one"), (3, "a few"), (20, "several"), (200, "many"))
 _DESCRIBED = 12
+_REPEATS = 3.0
+"""About what a grounding will lose if its answer is only a name from the question."""
 PRIORS.update(
     {
         "answer: only repeats a name": -3.0,
@@ -64,6 +66,9 @@ def answers(scene: Scene, request: Request) -> Iterator[Candidate]:
     loose += [mark for link in phrase.links if (mark := link.child.mark(*AGGREGATES[1:]))]
     phrase = phrase._replace(marks=(*phrase.marks, *loose))
     for partial in scene.ground(phrase):
+        scene.leader = max(scene.leader, partial.support.total - _REPEATS * _is_name(partial))
+        if partial.support.total < scene.leader - 1.5 * scene.slack and not phrase.mark("about"):
+            break
         support = partial.support + _typical(scene, phrase, partial)
         yield from _aggregated(scene, phrase, partial, support)
         if phrase.mark("about") and _is_name(partial):
@@ -72,13 +77,17 @@ def answers(scene: Scene, request: Request) -> Iterator[Candidate]:
         notes = ["answer: only repeats a name"] * _is_name(partial)
         if kind is Kind.MEDIATOR and not _is_named_class(scene, phrase, partial):
             notes.append("answer: has no name")
-        if phrase.mark("count") and kind is Kind.NUMBER:
+        spent = 0
+        if (mark := phrase.mark("count")) and kind is Kind.NUMBER:
+            spent = mask_of([mark.word])
             notes.append(f"answer: {'one number' if size < 2 else 'several numbers'} for a count")
         bucket = next((name for most, name in _SIZES if size <= most), "very many")
         plural = bool(phrase.nouns) and scene.wording.is_plural(phrase.nouns[-1])
         number = "plural" if plural else "singular" if phrase.nouns else asks(phrase)
         notes += [f"answer: {bucket}", f"answer: {bucket} for a {number}"]
-        yield Candidate(Select(partial.node), support + scene.note(*notes), partial.terms)
+        yield Candidate(
+            Select(partial.node), support + scene.note(*notes, spends=spent), partial.terms
+        )
 
 
 def _is_named_class(scene: Scene, phrase: Phrase, partial: Partial) -> bool:
@@ -112,21 +121,27 @@ def _typical(scene: Scene, phrase: Phrase, partial: Partial) -> Support:
         features["answer: its label suits its noun"] = float(
             scene.wording.covered(last)[0, noun.start]
         )
-    shares, sizes = scene.shares(partial.like), scene.store.classes.sizes
+    key = "sort", id(partial.like), noun, wanted
+    return scene.weigh(features) + scene.once(key, lambda: _sort(scene, phrase, partial.like))
+
+
+def _sort(scene: Scene, phrase: Phrase, like: Terms) -> Support:
+    """How well the classes of the answers suit the noun and the question word."""
+    shares, sizes = scene.shares(like), scene.store.classes.sizes
+    if not shares:
+        return scene.note()
+    wanted, noun = asks(phrase), phrase.nouns[-1] if phrase.nouns else None
     common = sorted((c for c, share in shares.items() if share > 0.6), key=lambda c: -sizes[c])
+    elements = np.array(common or list(shares), np.int32) + len(scene.store.steps.kinds)
+    covers = np.maximum(scene.wording.covered(elements), scene.wording.meant(elements)).max(axis=0)
+    features = {"answer: a class is like the question": scene.wording.cosines(elements)[0].max()}
+    words = [mark.word for mark in phrase.marks if mark.kind in ("who", "where")]
+    for name, word in zip(("its noun", wanted), (noun, *words[:1]), strict=False):
+        if word:
+            features[f"answer: a class suits {name}"] = covers[word.start]
     cues = (f"{wanted}?", f"{noun.lemma}?") if noun else (f"{wanted}?", f"{wanted} alone?")
-    offset = len(scene.store.steps.kinds)
-    if shares:
-        elements = np.array(common or list(shares), np.int32) + offset
-        words = [mark.word for mark in phrase.marks if mark.kind in ("who", "where")]
-        covers = scene.wording.covered(elements).max(axis=0)
-        for name, word in zip(("its noun", wanted), (noun, *words[:1]), strict=False):
-            if word:
-                features[f"answer: a class suits {name}"] = float(covers[word.start])
-        features["answer: a class is like the question"] = float(
-            scene.wording.cosines(elements)[0].max()
-        )
-    return scene.weigh(features, tuple([(cues, offset + category) for category in common[:3]]))
+    pairs = tuple([(cues, element) for element in elements[: min(len(common), 3)].tolist()])
+    return scene.weigh({name: float(value) for name, value in features.items()}, pairs)
 
 
 def _aggregated(
@@ -180,10 +195,12 @@ def _polar(scene: Scene, phrase: Phrase) -> Iterator[Candidate]:
         yield Candidate(Ask(partial.node), partial.support + scene.note(*notes))
     if not phrase.name:
         return
+    equates = any(link.far == "same" for link in phrase.links)
     for subject in scene.ground(Phrase(name=phrase.name))[:3]:
         sorts = scene.shares(subject.like).keys()
         for partial in scene.ground(phrase._replace(name=None))[: scene.beam]:
-            if partial.support.used & subject.support.used:
+            named = not equates and any(isinstance(part, Among) for part in partial.node)
+            if named or partial.support.used & subject.support.used:
                 continue
             node = (*subject.node, *as_conditions(partial.node))
             notes = ["yes or no: tests a name"]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import datetime
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -16,6 +16,7 @@ from graphqa.grounding.answers import Candidate, answers
 from graphqa.grounding.glosses import Glosses
 from graphqa.grounding.mentions import Mention, find_mentions
 from graphqa.grounding.requests import choose, omissions, operators
+from graphqa.grounding.respelling import respelled
 from graphqa.grounding.scene import Scene
 from graphqa.grounding.search import ground
 from graphqa.grounding.support import Support, best
@@ -39,6 +40,8 @@ class Settings:
 
     beam: int = 18
     """How many paths to the answer are followed. Inner phrases get a third as many."""
+    slack: float = 3.0
+    """How far behind the best a partial grounding may score and still be followed up."""
     parses: int = 3
     """How many ungrounded graphs are grounded beside the flat one, which alone is left at 0."""
 
@@ -52,6 +55,13 @@ class Grounder:
     glosses: Glosses = field(default_factory=Glosses)
     settings: Settings = Settings()
     lexicon: Lexicon = field(default_factory=english)
+    features: tuple[Feature, ...] = ()
+    focus: Callable[[Grounder, str, Sequence[str]], Grounder] | None = None
+    """For a graph too large to copy, what fetches the part that a question is about."""
+
+    def about(self, text: str, kept: Sequence[str] = ()) -> Grounder:
+        """The grounder for one question. Its store has the terms that are `kept`, in N-Triples."""
+        return self.focus(self, text, kept) if self.focus else self
 
 
 class Reading(NamedTuple):
@@ -64,6 +74,10 @@ class Reading(NamedTuple):
     request: Request
 
 
+Feature = Callable[[Scene, Reading], Mapping[str, float]]
+"""A user's own features of a whole candidate: names with values."""
+
+
 class Analysis(NamedTuple):
     """All that was made of one question. The readings are distinct queries, best first."""
 
@@ -73,14 +87,18 @@ class Analysis(NamedTuple):
     request: Request
     readings: list[Reading]
     scene: Scene
+    respelled: tuple[Token, ...] = ()
 
 
 def analyse(
     grounder: Grounder, text: str, today: datetime.date, given: Sequence[Mention] = ()
 ) -> Analysis:
     """Search for the queries that a question may mean. `given` mentions displace all others there."""
+    grounder = grounder.about(text)
     store, weights, lexicon = grounder.store, grounder.weights, grounder.lexicon
     tokens = tokenize(text)
+    mended = respelled(tokens, store, lexicon)
+    tokens = tuple([mended.get(at, token) for at, token in enumerate(tokens)])
     values = find_values(tokens, today)
     mentions = find_mentions(tokens, values, store, lexicon, weights)
     mentions = [*given, *(m for m in mentions if not any(_crosses(m.span, g.span) for g in given))]
@@ -92,9 +110,9 @@ def analyse(
     topic = mentions[0].span if mentions and mentions[0].score > -1.5 else None
     wording = Wording(tokens, values, topic, store.glossary, lexicon, weights, synonyms)
     numbers = {(value.start, value.end): value for value in values}
-    beam = grounder.settings.beam
+    widths = grounder.settings.beam, grounder.settings.slack
     scene = Scene(
-        store, wording, weights, spans, numbers, meanings, today.isoformat(), beam, ground
+        store, wording, weights, spans, numbers, meanings, today.isoformat(), *widths, ground
     )
     chosen, flat = choose(scene, parse(tokens, costs, values, lexicon), grounder.settings.parses)
     first, asked = chosen[0], operators(chosen[0].request)
@@ -103,10 +121,22 @@ def analyse(
         for request, parsed, note in (*chosen[: grounder.settings.parses], flat)
         for query, support, terms in _candidates(scene, request)
     ]
+    for feature in grounder.features:
+        readings = [
+            r._replace(support=r.support + scene.weigh(feature(scene, r))) for r in readings
+        ]
     distinct: dict[Query, Reading] = {}
     for reading in best(readings, len(readings)):
         distinct.setdefault(reading.query, reading)
-    return Analysis(tokens, mentions, first.parse, first.request, list(distinct.values()), scene)
+    return Analysis(
+        tokens,
+        mentions,
+        first.parse,
+        first.request,
+        list(distinct.values()),
+        scene,
+        tuple(mended.values()),
+    )
 
 
 def _spans(mentions: Sequence[Mention]) -> dict[Span, list[Mention]]:

@@ -6,28 +6,27 @@ from typing import Literal
 
 from graphqa.graphs.phrases import RANKS, Link, Phrase
 from graphqa.graphs.query import (
-    Among,
     AnyOf,
     Best,
     Compare,
     Function,
     Matches,
     Measure,
-    Node,
     Not,
     Related,
     reverse,
 )
 from graphqa.grounding.clues import attribute_clue, head_words, link_clue
 from graphqa.grounding.comparisons import compared, ranked, tests_of, untested
+from graphqa.grounding.flags import flagged
 from graphqa.grounding.gauges import ORDERED, Gauge, attributes, bridges, linked, scale_of
 from graphqa.grounding.partials import Option, Partial, Site, as_conditions, is_vacuous
 from graphqa.grounding.periods import during
-from graphqa.grounding.routes import exits
+from graphqa.grounding.routes import WEAKEST_MATCH, exits
 from graphqa.grounding.scene import Scene
-from graphqa.grounding.seeds import children
+from graphqa.grounding.seeds import any_of_them, children
 from graphqa.grounding.support import Support, best
-from graphqa.grounding.taught import could_meet, taught_routes
+from graphqa.grounding.taught import taught_routes
 from graphqa.grounding.weights import PRIORS
 from graphqa.grounding.wording import mask_of
 from graphqa.store.interface import Kind
@@ -37,7 +36,6 @@ _PLACES: dict[str, Literal["contains", "starts", "ends"]] = {
     "starts": "starts",
     "ends": "ends",
 }
-_YES = frozenset(["true", "t", "yes", "y", "1"])
 PRIORS.update(
     {
         "negates": 2.0,
@@ -49,8 +47,6 @@ PRIORS.update(
         "all of them": -0.5,
         "lasts through the date": 0.3,
         "matches text": 0.0,
-        "is flagged": 1.2,
-        "has such a property": -0.6,
         "measure: the value itself": 0.3,
     }
 )
@@ -130,8 +126,11 @@ def _related(
         for route in routes:
             path, support = reverse(route.path), child.support + route.support
             plain = Related(path, child.node)
-            yield Option((plain,), support)
-            if child.parts:
+            if not child.parts:
+                yield Option((plain,), support)
+            else:
+                if not any(choice.mark("both") for choice in link.child.choices):
+                    yield Option((plain,), support + any_of_them(scene, link))
                 both = tuple([Related(path, part) for part in child.parts])
                 yield Option(both, support + scene.note("and: all of them"))
             if mark := link.child.mark("only") or phrase.mark("only"):
@@ -161,6 +160,13 @@ def _measured(scene: Scene, site: Site, link: Link, before: Support) -> Iterator
     gauges = attributes(
         scene, site, attribute_clue("measure", words, link.words), before, ORDERED, 3
     )
+    if nouns := mask_of(plain.nouns) & scene.wording.content & before.free():
+        said = scene.wording.tokens(nouns)
+        gauges = [
+            g
+            for g in gauges
+            if (g.support.cover * said).max() > WEAKEST_MATCH or _learned(scene, plain)
+        ]
     if scene.kind(site.like) in ORDERED and not plain.nouns:
         own = Measure(scale=scale_of(scene.kind(site.like)))
         gauges = [Gauge(own, scene.note("measure: the value itself"))]
@@ -175,6 +181,10 @@ def _measured(scene: Scene, site: Site, link: Link, before: Support) -> Iterator
         gauges = [
             Gauge(m, s + scene.note(f"measure: {m.function} of a {number}")) for m, s in gauges
         ]
+    if mark := plain.mark("count"):
+        gauges = [
+            Gauge(m, s + scene.note(spends=mask_of([mark.word]) & ~before.used)) for m, s in gauges
+        ]
     for gauge in gauges:
         if rank:
             yield ranked(scene, gauge, link.child, before)
@@ -186,36 +196,8 @@ def _measured(scene: Scene, site: Site, link: Link, before: Support) -> Iterator
             yield Option(conditions, scene.note("lasts through the date", spends=mask_of([word])))
 
 
-def flagged(scene: Scene, site: Site, link: Link, before: Support) -> Iterator[Option]:
-    """A word with no argument: a defined word, a yes/no property, or any property that is had."""
-    head = [*link.child.nouns, *link.child.adjectives]
-    mask = mask_of([*head, *link.words])
-    for meaning in scene.meanings:
-        if meaning.mask & mask & ~before.used and could_meet(scene, site.like, meaning.node):
-            note = scene.note("a defined word", spends=meaning.mask)
-            yield Option(as_conditions(meaning.node), note)
-    if not mask & scene.wording.content & before.free() or site.entry >= 0:
-        return
-    clue = attribute_clue("property", head, link.words)
-    for path, support, match in exits(scene, site.like).best(clue, before, 2):
-        if match < 0.45:
-            continue
-        if yes := _truths(scene, path[-1]):
-            yield Option((Related(path, yes),), support + scene.note("is flagged"))
-        else:
-            yield Option((Related(path),), support + scene.note("has such a property"))
-
-
-def _truths(scene: Scene, step: int) -> Node:
-    """The values that mean yes, if the step leads to nothing but a yes and a no."""
-    if scene.store.steps.kinds[step] < Kind.TEXT:
-        return ()
-    values = scene.terms((Related((step ^ 1,)),)).tolist()
-    if len(values) > 4:
-        return ()
-    cells = zip(values, scene.store.cells(values), strict=True)
-    yes = tuple([term for term, cell in cells if str(cell).lower() in _YES])
-    return (Among(yes),) if yes and len(values) <= 2 * len(yes) else ()
+def _learned(scene: Scene, phrase: Phrase) -> bool:
+    return any(scene.weights.has_learned(noun.lemma) for noun in phrase.nouns)
 
 
 def _matching(

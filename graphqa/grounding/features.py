@@ -13,6 +13,15 @@ def all_evidence(scene: Scene, support: Support) -> tuple[Evidence, ...]:
     return (*support.evidence, scene.wording.evidence(support.cover))
 
 
+def feature_values(scene: Scene, support: Support) -> dict[str, float]:
+    """The value of each named feature that a candidate has."""
+    found: dict[str, float] = defaultdict(float)
+    for evidence in all_evidence(scene, support):
+        for name, value in zip(evidence.names, evidence.values, strict=True):
+            found[name] += float(value)
+    return {name: value for name, value in found.items() if value}
+
+
 def contributions(scene: Scene, support: Support) -> dict[str, float]:
     """What each feature adds to a candidate's score. They sum to it."""
     store, wording = scene.store, scene.wording

@@ -118,12 +118,13 @@ def bridges(
     small = not scene.weights.large  # In a large graph, a long path joins any two sets.
     real = joins(scene, source, target, 4 if small else 2)
     found = real.best(clue, before, limit, (real.last == entry) | (entry < 0)) if real else []
-    if clue.use.startswith("flat") and not small:
+    sure = bool(before.mentions) and before.mentions[-1].score > 0
+    if not small and (found or clue.loose or not sure):
         return found
     ways = exits(scene, source)
-    possible = np.isin(ways.last ^ 1, exits(scene, target).starts) & (
-        (ways.last == entry) | (entry < 0)
-    )
+    possible = np.zeros(len(scene.store.steps.kinds), np.bool_)
+    possible[exits(scene, target).starts ^ 1] = True
+    possible = possible[ways.last] & ((ways.last == entry) | (entry < 0))
     paths: list[Path] = [route.path for route in found]
     kinds = scene.store.steps.kinds
     roundabout = all(len(path) > 2 or (path[1:] and kinds[path[0]] == Kind.THING) for path in paths)

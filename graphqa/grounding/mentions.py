@@ -23,6 +23,8 @@ from graphqa.store.names import LONGEST_NAME, Entry, Source
 _NAMESAKES = 64
 _READINGS = 4
 _PARTIAL = 3
+_QUALIFIERS = frozenset(["new", "north", "south", "east", "west", "upper", "lower", "non", "anti"])
+"""A name without its qualifier is the name of something else: Mexico, York, Virginia."""
 
 
 class Match(StrEnum):
@@ -271,7 +273,7 @@ class _Finder:
         return (
             plural
             and self._store.glossary.has_word(words[0])
-            and len(self._store.steps.kinds) < LARGE_SCHEMA
+            and self._store.breadth < LARGE_SCHEMA
         )
 
     def _stands_out(self, span: Span) -> bool:
@@ -329,4 +331,5 @@ def _fits(words: list[str], entry: Entry) -> bool:
     rest = iter(name := entry.name.split(" "))
     coded = any(word[-1].isdigit() for word in name) and len(name) <= 3
     spelled = all(word in rest for word in words if word not in ("the", "of"))
-    return spelled and not (coded and not any(word[-1].isdigit() for word in words))
+    dropped = name[0] in _QUALIFIERS and name[0] not in words and len(name) == len(words) + 1
+    return spelled and not dropped and not (coded and not any(word[-1].isdigit() for word in words))

@@ -44,7 +44,7 @@ def choose(scene: Scene, parses: Iterable[Parse], limit: int) -> tuple[list[Anal
         requests.setdefault(request_of(ungrounded_graph(parsed.formula)), parsed)
     least = min(parsed.cost for parsed in requests.values())
     found = [Analysed(r, p, _support(scene, r, p.cost - least)) for r, p in requests.items()]
-    found = best(found, max(limit, 1))
+    found = best(found, max(limit, 1), scene.slack / 2)
     first = found[0]
     if not (first.request.polar or first.request.key):
         headed = (one for one in found if one.request.columns and one.request.columns[0].nouns)
@@ -56,8 +56,12 @@ def choose(scene: Scene, parses: Iterable[Parse], limit: int) -> tuple[list[Anal
 def operators(request: Request) -> int:
     """The tokens that ask for a count, a rank, a comparison or the like."""
     phrases = [phrase for column in request.columns for phrase in column.walk()]
+    keys = (
+        [request.key] if request.key and any(c.mark(*AGGREGATES) for c in request.columns) else []
+    )
+    compared = [mark.word for key in keys for mark in key.marks if mark.kind == "each"]
     marks = [*request.marks, *(mark for phrase in phrases for mark in phrase.marks)]
-    compared = [
+    compared += [
         w for phrase in phrases for link in phrase.links if link.operator for w in link.words
     ]
     return mask_of([*compared, *(mark.word for mark in marks if mark.kind in _OPERATORS)])

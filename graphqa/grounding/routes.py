@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -17,6 +17,8 @@ from graphqa.grounding.support import Support
 from graphqa.grounding.weights import Evidence, Ints
 from graphqa.store.interface import Kind, Terms
 
+WEAKEST_MATCH = 0.45
+"""How like a word a label must be to stand for it with no other reason."""
 _ELSEWHERE = 0.7
 """How well a label explains a word that the parse put in another phrase."""
 _CLASS_HERE, _CLASS_ELSEWHERE = 0.9, 0.5
@@ -42,6 +44,7 @@ class Routes:
     ) -> None:
         """`first` is -1 for a single step. Paths of over two steps must be given in `paths`."""
         self._scene, self._paths = scene, paths
+        self._found: dict[Hashable, list[Route]] = {}
         steps, wording = scene.store.steps, scene.wording
         self.first, self.last, self.counts = first, last, counts
         self.kinds = steps.kinds[last]
@@ -56,7 +59,7 @@ class Routes:
         self._meant = wording.meant(self._elements[:TARGET]).max(axis=0)
         self._by_steps = np.maximum(covers[:TARGET].max(axis=0), self._meant)
         self._by_classes = covers[TARGET:].max(axis=0)
-        most = np.zeros(len(steps.kinds), np.float32)
+        most = np.zeros(len(steps.kinds), counts.dtype)
         np.maximum.at(most, self.starts, counts)
         labels, glosses, projected = wording.cosines(self._elements)
         self._projected = projected[LAST] + projected[FIRST]
@@ -84,6 +87,14 @@ class Routes:
         """The paths that add most to `before`, each with just what it adds."""
         if not len(self.last) or (allowed is not None and not allowed.any()):
             return []
+        key = clue, before.used, before.free(), limit, allowed is None or allowed.tobytes()
+        if key not in self._found:
+            self._found[key] = self._best(clue, before, limit, allowed)
+        return list(self._found[key])
+
+    def _best(
+        self, clue: Clue, before: Support, limit: int, allowed: NDArray[np.bool_] | None
+    ) -> list[Route]:
         wording, weights = self._scene.wording, self._scene.weights
         free = before.free()
         tail = clue.tail if before.mentions else clue.tail & free
@@ -112,9 +123,9 @@ class Routes:
         totals = scores + np.maximum(cover, before.cover) @ wording.importance
         if allowed is not None:
             totals[~allowed] = -np.inf
-            limit = min(limit, int(allowed.sum()))
+        order = (-totals).argsort(kind="stable")[:limit]
         routes = []
-        for at in (-totals).argsort(kind="stable")[:limit].tolist():
+        for at in order[totals[order] > totals[order[0]] - 1.5 * self._scene.slack].tolist():
             first, last = int(self._elements[FIRST, at]), int(self._elements[LAST, at])
             values = features[:, at]
             steps = (first, last) if first >= 0 else (last,)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
     from graphqa.grounding.partials import Partial
 
 Found = TypeVar("Found")
+MOST_WORK = 20_000
+"""Sets, paths and scores worked out for one question. An ordinary one needs a few hundred."""
 
 
 class Meaning(NamedTuple):
@@ -39,9 +42,17 @@ class Scene:
     meanings: Sequence[Meaning]
     today: str
     beam: int
+    slack: float
     grounder: Callable[[Scene, Phrase], list[Partial]]
     known: Known = field(default_factory=dict)
     memory: dict[Hashable, Any] = field(default_factory=dict)
+    leader: float = -math.inf
+    """The best total so far of any grounding of a whole question."""
+
+    @property
+    def exhausted(self) -> bool:
+        """Whether the search has used up its budget, so that it adds no more conditions."""
+        return len(self.memory) + len(self.known) > MOST_WORK
 
     def ground(self, phrase: Phrase) -> list[Partial]:
         """The groundings of a phrase, best first. Parses that share a phrase share the work."""
@@ -54,12 +65,19 @@ class Scene:
         return found
 
     def terms(self, node: Node) -> Terms:
-        return self.store.select([node], self.known)[0]
+        found = self.known.get(node)
+        return self.store.select([node], self.known)[0] if found is None else found
 
     def kind(self, terms: Terms) -> Kind:
         """What sort of terms these are, judged by the middle one."""
+        if not len(terms):
+            return Kind.THING
         middle = len(terms) // 2
-        return Kind(self.store.kinds(terms[middle : middle + 1])[0]) if len(terms) else Kind.THING
+        found = self.once(
+            ("kind", id(terms)),
+            lambda: (Kind(self.store.kinds(terms[middle : middle + 1])[0]), terms),
+        )
+        return found[0]
 
     def shares(self, terms: Terms) -> dict[int, float]:
         """The share of the terms in each class."""

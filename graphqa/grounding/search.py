@@ -1,5 +1,6 @@
 """Beam search for the groundings of a phrase, from its leaves up."""
 
+import math
 from collections.abc import Callable, Iterable
 
 from graphqa.ccg.logic import Word
@@ -8,7 +9,8 @@ from graphqa.graphs.query import Node
 from graphqa.grounding import seeds
 from graphqa.grounding.categories import typed
 from graphqa.grounding.comparisons import is_quantifier, ranked
-from graphqa.grounding.conditions import flagged, options, own_gauges
+from graphqa.grounding.conditions import options, own_gauges
+from graphqa.grounding.flags import flagged
 from graphqa.grounding.gauges import frequency
 from graphqa.grounding.partials import Option, Partial, Site, narrow, sites
 from graphqa.grounding.periods import tensed
@@ -18,8 +20,8 @@ from graphqa.grounding.weights import PRIORS
 from graphqa.grounding.wording import mask_of
 
 _BY = ("by", "in", "in terms of", "per")
-_BEHIND = 4.0
-"""How far a partial may be behind the best of its pool and still be given conditions."""
+_WORTHWHILE = 3.5
+"""With the slack, the least that a name must bring to be tried as a condition in no parse."""
 PRIORS.update({"is current": 0.5, "is former": 0.5, "a compound read as a link": -0.3})
 
 
@@ -42,7 +44,9 @@ def ground(scene: Scene, phrase: Phrase) -> list[Partial]:
     else:
         loose = []
     found = _refine(scene, phrase, starts, width // 3 + 2)
-    loose = best([*loose, *seeds.unanchored(scene, phrase)], 3)
+    if scene.weights.large and any(m.score > -1 for p in starts for m in p.support.mentions):
+        return _distinct(found)[: 2 * width]  # Class filters reach the same sets, far sooner.
+    loose = best([*loose, *seeds.unanchored(scene, phrase)], 3, scene.slack)
     if not loose or not phrase.nouns:
         loose += seeds.subjects(scene, phrase)
     return _distinct([*found, *_refine(scene, phrase, loose, 3)])[: 2 * width]
@@ -69,9 +73,20 @@ def _refine(scene: Scene, phrase: Phrase, pool: list[Partial], width: int) -> li
     """Add each link, adjective and operator in turn. Any may be dropped, and goes unrewarded."""
 
     def extend(find: Callable[[Partial, Site], Iterable[Option]], skip: Link | None = None) -> None:
-        leaders = best([p for p in pool if skip is None or p.origin != skip], width)
-        for partial in leaders:
-            if partial.support.total > leaders[0].support.total - _BEHIND:
+        name = mask_of([skip.child.name]) if skip and skip.child.name else 0
+        others = [
+            p for p in pool if skip is None or not (p.origin == skip or p.support.used & name)
+        ]
+        floor = max([p.support.total for p in pool], default=0) - scene.slack
+        if skip and skip.child.name and not skip.negated:
+            gain = max([child.support.total for child in scene.ground(skip.child)], default=0)
+            if skip.far == "flat" and gain + scene.slack < _WORTHWHILE:
+                return
+            floor -= max(gain - 1.5, -1)
+        elif skip:
+            floor = -math.inf
+        for partial in best(others, width, scene.slack):
+            if partial.support.total > floor and not scene.exhausted:
                 for site in sites(scene, partial):
                     pool.extend([narrow(scene, partial, site, o) for o in find(partial, site)])
 
@@ -105,6 +120,9 @@ def _refine(scene: Scene, phrase: Phrase, pool: list[Partial], width: int) -> li
         extend(linking(links), links[0])
     if phrase.mark(*RANKS):
         extend(lambda partial, site: _ranks(scene, phrase, partial, site))
+    elif mark := phrase.mark("quantity"):
+        note = scene.note("as many as the question says", spends=mask_of([mark.word]))
+        return [p.add(note) if len(p.terms) == scene.value(mark.word).number else p for p in pool]
     return pool
 
 

@@ -12,7 +12,7 @@ from graphqa.grounding.comparisons import tests_of
 from graphqa.grounding.partials import Partial, is_literal, is_vacuous, listed, reach
 from graphqa.grounding.routes import Route, exits, routes_of
 from graphqa.grounding.scene import Scene
-from graphqa.grounding.support import best
+from graphqa.grounding.support import Support, best
 from graphqa.grounding.taught import taught_routes, taught_sets
 from graphqa.grounding.weights import PRIORS
 from graphqa.grounding.wording import mask_of
@@ -21,11 +21,10 @@ from graphqa.store.interface import Kind
 _READINGS = 4
 _CHILDREN = 4
 _SMALL_SCHEMA = 200
-_BEHIND = 5.0
-"""How far a child's grounding may be behind its best and still be followed."""
 PRIORS.update(
     {
         "range of things": -0.5,
+        "the number that a mediator holds": 0.3,
         "leads back to a name": -1.5,
         "whatever has the property": -0.5,
         'contraction of "name"': 1.5,
@@ -33,6 +32,7 @@ PRIORS.update(
         "contraction of an identity": 0.5,
         "contraction of a light noun": 0.6,
         "and: all of them": 0.3,
+        "and: any of them, after a verb": -1.0,
         "and: none has all": -1.0,
         "choices of different sorts": -1.0,
     }
@@ -76,17 +76,20 @@ def united(scene: Scene, phrase: Phrase) -> list[Partial]:
 
 
 def children(scene: Scene, link: Link, limit: int = _CHILDREN) -> list[Partial]:
-    found = scene.ground(link.child)[:limit]
-    return [child for child in found if child.support.total > found[0].support.total - _BEHIND]
+    return best(scene.ground(link.child)[:limit], limit, scene.slack)
 
 
 def grown(scene: Scene, phrase: Phrase, links: list[Link], limit: int) -> list[Partial]:
     """The best sets that one path leads to from the child of some link, or that child itself."""
     moves: list[tuple[float, Partial, Route, Link]] = []
     found = []
+    names = [child for link in links if link.child.name for child in children(scene, link)]
+    floor = max([child.support.total for child in names], default=0) - 1.5 * scene.slack
     for link in links:
         clue = link_clue("hop", phrase, link)
         for rank, child in enumerate(children(scene, link)):
+            if link.far == "flat" and child.support.total < floor:
+                break
             if rank < 2 and (link.far != "flat" or phrase.nouns):
                 found.append(_contracted(scene, phrase, link, child))
             if is_vacuous(scene, child) and not link.child.mark("shared"):
@@ -97,7 +100,9 @@ def grown(scene: Scene, phrase: Phrase, links: list[Link], limit: int) -> list[P
                     continue
                 moves.append(((child.support + route.support).total, child, route, link))
     moves.sort(key=lambda move: -move[0])
-    for _, child, route, link in moves[:limit]:
+    for total, child, route, link in moves[:limit]:
+        if total < moves[0][0] - 1.5 * scene.slack:
+            break
         partial = reach(scene, child, route.path, child.support + route.support, link)
         if len(partial.terms) == 1 and any(
             partial.terms[0] in m.terms for m in child.support.mentions
@@ -106,13 +111,23 @@ def grown(scene: Scene, phrase: Phrase, links: list[Link], limit: int) -> list[P
         if link.child.mark("shared") and child.hop:
             node = (*partial.node, Not(child.hop.base.node))
             partial = partial._replace(node=node, terms=scene.terms(node))
-        found.append(partial)
-        if child.parts:
+        if not child.parts:
+            found.append(partial)
+        else:
+            if not any(choice.mark("both") for choice in link.child.choices):
+                found.append(partial.add(any_of_them(scene, link)))
             node = tuple([Related(reverse(route.path), part) for part in child.parts])
             terms = scene.terms(node)
             note = scene.note("and: all of them" if len(terms) else "and: none has all")
             found.append(Partial(node, terms, partial.like, partial.support + note, origin=link))
     return found
+
+
+def any_of_them(scene: Scene, link: Link) -> Support:
+    """For "and" read as a union, as in "the cities of Peru and Chile"."""
+    return scene.note(
+        "and: any of them" + (", after a verb" if link.far in ("arg1", "arg2") else "")
+    )
 
 
 def _turns_back(scene: Scene, link: Link, child: Partial, path: Path) -> bool:
@@ -142,6 +157,23 @@ def unanchored(scene: Scene, phrase: Phrase) -> list[Partial]:
                 "range of things" if table.kinds[step] < Kind.TEXT else "range of values"
             )
             found.append(reach(scene, owners, route.path, route.support + note, None))
+    return found + _amounts(scene, found)
+
+
+def _amounts(scene: Scene, partials: list[Partial]) -> list[Partial]:
+    """A price or a weight may be a mediator that holds the number, beside its currency or unit."""
+    found = []
+    for partial in partials[:3]:
+        if scene.kind(partial.like) is not Kind.MEDIATOR:
+            continue
+        routes, steps = exits(scene, partial.like), scene.store.steps
+        single = routes.first < 0
+        numbers = routes.last[routes.leading_to(Kind.NUMBER) & single].tolist()
+        holders = [step ^ 1 for step in routes.last[single].tolist() if steps.backwards[step]]
+        if len(numbers) == 1 and len(holders) >= 1 and single.sum() <= len(holders) + 3:
+            step = partial.hop.path[0] if partial.hop else holders[0]
+            support = partial.support + scene.note("the number that a mediator holds")
+            found.append(reach(scene, _owners(scene, step), (step, *numbers), support, None))
     return found
 
 

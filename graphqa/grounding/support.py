@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable
 from typing import Protocol, TypeVar
 
@@ -15,7 +16,7 @@ from graphqa.language.encoder import Floats
 class Support:
     """Features add up, but a word is explained only once: by whatever explains it best."""
 
-    __slots__ = ("cover", "evidence", "importance", "mentions", "score", "total", "used")
+    __slots__ = ("_free", "cover", "evidence", "importance", "mentions", "score", "total", "used")
 
     def __init__(
         self,
@@ -34,6 +35,7 @@ class Support:
         self.used = used
         """The tokens spent on names, values and operators, which nothing else may spend."""
         self.mentions = mentions
+        self._free = -1
         self.total = score + float(cover.dot(importance))
 
     def __add__(self, other: Support) -> Support:
@@ -54,7 +56,11 @@ class Support:
 
     def free(self) -> int:
         """The tokens that are still unexplained, as a bit set."""
-        return sum([1 << at for at, share in enumerate(self.cover.tolist()) if share < 0.75])
+        if self._free < 0:
+            self._free = sum(
+                [1 << at for at, part in enumerate(self.cover.tolist()) if part < 0.75]
+            )
+        return self._free
 
 
 class _Supported(Protocol):
@@ -65,5 +71,9 @@ class _Supported(Protocol):
 Supported = TypeVar("Supported", bound=_Supported)
 
 
-def best(found: Iterable[Supported], limit: int) -> list[Supported]:
-    return sorted(found, key=lambda one: -one.support.total)[:limit]
+def best(found: Iterable[Supported], limit: int, slack: float = math.inf) -> list[Supported]:
+    """Up to `limit` of those that are within `slack` of the best, best first."""
+    kept = sorted(found, key=lambda one: -one.support.total)[:limit]
+    while kept and kept[-1].support.total < kept[0].support.total - slack:
+        kept.pop()
+    return kept

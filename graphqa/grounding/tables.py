@@ -217,7 +217,10 @@ def _finish(
 ) -> Iterator[Candidate]:
     rows, support = None if whole else table.rows, table.support
     if not whole and any(column.function is not Function.VALUE for column in columns):
-        support += scene.note("table: groups" if request.key else "table: groups unasked")
+        each = [m.word for m in request.key.marks if m.kind == "each"] if request.key else []
+        support += scene.note(
+            "table: groups" if each else "table: groups unasked", spends=mask_of(each)
+        )
     if request.columns[0].mark("difference", "ratio"):
         if len(columns) == 2 and all(c.scale is Scale.NUMBER and c.attribute for c in columns):
             yield _arithmetic(scene, request, rows, columns, support)

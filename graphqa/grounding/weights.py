@@ -95,7 +95,7 @@ class Weights:
 
     def __init__(self, parameters: Parameters, store: Store) -> None:
         self.named = PRIORS | dict(parameters.named)
-        self.large = len(store.steps.kinds) > LARGE_SCHEMA
+        self.large = store.breadth > LARGE_SCHEMA
         if self.large:
             for name, weight in parameters.named.items():
                 if name.startswith(LARGE):

@@ -10,15 +10,14 @@ from graphqa.ccg.lexicon import Lexicon
 from graphqa.ccg.logic import Word
 from graphqa.graphs.query import Path
 from graphqa.grounding.weights import PRIORS, Cues, Evidence, Ints, Weights
+from graphqa.grounding.word_kinds import word_kind
 from graphqa.language.encoder import DIMENSIONS, Floats, encode
 from graphqa.language.forms import known_forms, lemma, opposites, word_table
 from graphqa.language.tokens import Token
 from graphqa.language.values import Span, Value
 from graphqa.store.glossary import Glossary
 
-NEGATIONS, _LIGHT, _UNITS = (
-    frozenset(word_table("roles")[r]) for r in ("negation", "light", "unit")
-)
+_ASKED = {"who": "person", "where": "location", "when": "date"}
 _SLIGHT = ("", "light word", "unit")
 _OVERRULED = 0.3
 """What is left of a word's own likenesses once a vocabulary says what it means."""
@@ -65,7 +64,7 @@ class Wording:
         self._tokens, self._glossary, self._weights = tokens, glossary, weights
         valued = {at for value in values for at in range(value.start, value.end)}
         self.kinds = [
-            "value" if at in valued else _kind(tokens, at, lexicon) for at in range(len(tokens))
+            "value" if at in valued else word_kind(tokens, at, lexicon) for at in range(len(tokens))
         ]
         self.lemmas = [
             lemma(token.word) if kind else token.word
@@ -81,6 +80,7 @@ class Wording:
             self.importance[at] += weights.named.get(name, 0.0)
         self._rows = np.zeros((len(tokens), len(glossary.lemmas) + 1), np.float32)
         self._contrary = np.zeros(len(glossary.lemmas) + 1, np.float32)
+        self._opposed: list[list[int]] = []
         self._vectors = np.zeros((DIMENSIONS, len(tokens)), np.float32)
         inside = range(*topic) if topic else range(0)
         for at, token in enumerate(tokens):
@@ -92,10 +92,16 @@ class Wording:
             ):
                 self._rows[at] = glossary.likeness(token.word)
                 self._vectors[:, at] = encode(self.lemmas[at])
-            related = glossary.holders(word_table("related").get(self.lemmas[at], ()))
+            elif token.word in _ASKED:
+                self._vectors[:, at] = encode(_ASKED[token.word])
+            bases = {self.lemmas[at], *(known_forms(token.word).values() if kind else ())}
+            related = glossary.holders(
+                w for base in bases for w in word_table("related").get(base, ())
+            )
             if related:
                 self._rows[at, related] = np.maximum(self._rows[at, related], _RELATED)
-            contrary = glossary.holders(opposites().get(self.lemmas[at], ()))
+            contrary = glossary.holders(w for base in bases for w in opposites(base))
+            self._opposed.append(contrary)
             self._rows[at, contrary] = 0
             self._contrary[contrary] = 1
             if kind and at in synonyms.elements:
@@ -138,6 +144,11 @@ class Wording:
         found: Floats = self._contrary.take(self._glossary.words.take(elements, axis=0)) @ _ONES
         return np.minimum(found, 1)
 
+    def opposing(self, element: int) -> int:
+        """The tokens whose opposite is in an element's label."""
+        words = set(self._glossary.words[element].tolist())
+        return sum(1 << at for at, rows in enumerate(self._opposed) if not words.isdisjoint(rows))
+
     def supported(self, elements: Ints, masks: tuple[int, ...]) -> Floats:
         """How much of each element's label each set of tokens accounts for. It adds a first axis."""
         for mask in masks:
@@ -165,9 +176,9 @@ class Wording:
         gaps = [0, *(after.start - before.end for before, after in pairwise(tokens))]
         return "".join(" " * gap + token.text for gap, token in zip(gaps, tokens, strict=True))
 
-    def has_counterpart(self, at: int, likeness: float) -> bool:
-        """Whether some label is so like a token, or the model has learned it for this graph."""
-        return self._rows[at].max() >= likeness or self._weights.has_learned(self.lemmas[at])
+    def familiarity(self, at: int) -> float:
+        """A token's likeness to the nearest label, or 1 if it was learned for this graph."""
+        return 1.0 if self._weights.has_learned(self.lemmas[at]) else float(self._rows[at].max())
 
     def is_plural(self, word: Word) -> bool:
         return self._tokens[word.end - 1].word != word.lemma
@@ -202,37 +213,6 @@ class Wording:
 
 _ONES = np.ones(4, np.float32)
 _TARGET_ONES = np.ones(5, np.float32)
-
-
-def _kind(tokens: Sequence[Token], at: int, lexicon: Lexicon) -> str:
-    """What sort of content word a token is, or "" if it is none."""
-    token = tokens[at]
-    if token.word in NEGATIONS:
-        return "negation"
-    if not token.word[0].isalnum() or lexicon.is_closed(token.word):
-        return ""
-    if at and lemma(token.word) in _UNITS and _follows_a_number(tokens, at):
-        return "unit"
-    readings = known_forms(token.word)
-    if not readings or (at and token.text.istitle() and any(t.text.islower() for t in tokens)):
-        return "name"
-    commands = token.word in lexicon.entries and (
-        at == 0 or tokens[at - 1].word in (*"?.;,", "please")
-    )
-    if commands or lemma(token.word) in _LIGHT:
-        return "light word"
-    if "superlative" in readings:
-        return "superlative"
-    noun = "noun" in readings or "plural" in readings
-    if not readings.keys().isdisjoint(("verb", "past", "present", "participle", "gerund")):
-        return "noun or verb" if noun else "verb"
-    return "noun" if noun else "adverb" if readings.keys() == {"adverb"} else "adjective"
-
-
-def _follows_a_number(tokens: Sequence[Token], at: int) -> bool:
-    """Or stands where a unit does: "in miles", "per square km"."""
-    before = tokens[at - 1].word
-    return before[0].isdigit() or before in ("in", "per", "square", "million", "thousand")
 
 
 def _sentence(tokens: Sequence[Token], topic: range) -> str:

@@ -34,10 +34,10 @@ def encode(text: str) -> Floats:
     return vector
 
 
-def encode_all(texts: Sequence[str]) -> Floats:
+def encode_all(texts: Sequence[str], singly: bool = False) -> Floats:
     """A row for each text. Long lists go in batches, which moves their int8 vectors a little."""
     vectors = np.zeros((len(texts), DIMENSIONS), np.float32)
-    if len(texts) <= 16 * _BATCH:
+    if singly or len(texts) <= 16 * _BATCH:
         for row, text in enumerate(texts):
             vectors[row] = encode(text)
         return vectors

@@ -18,6 +18,8 @@ _GUESSES = (
     ("", "", ("noun", "adjective")),
 )
 _LEMMA_ORDER = ("plural", "participle", "present", "past", "superlative", "noun", "verb", "gerund")
+_DENIAL = re.compile(r"(?:un|non|in(?=act|val|compl|elig|suff|oper|corr))(.{4,})")
+_DENIABLE = frozenset(["adjective", "participle"])
 _SUFFIX = re.compile(
     r"(?<=...)(?:ational|ization|isation|ation|ition|ality|ator|ate|ment|ship|ance|ence|ant|ent"
     r"|ion|ous|ing|ial|ian|ist|ity|ive|age|ure|er|or|ee|al|ic|ed|e|y)$"
@@ -78,9 +80,15 @@ def word_table(name: str) -> dict[str, list[str]]:
     return table
 
 
+def opposites(word: str) -> list[str]:
+    """The lemmas that a word contradicts: those listed, and "paid" for "unpaid"."""
+    denied = _DENIAL.fullmatch(word)
+    plain = [denied[1]] if denied and not _DENIABLE.isdisjoint(known_forms(denied[1])) else []
+    return [*_opposites().get(word, ()), *plain]
+
+
 @cache
-def opposites() -> dict[str, list[str]]:
-    """The opposites of each lemma that has any."""
+def _opposites() -> dict[str, list[str]]:
     table: dict[str, list[str]] = {}
     for word, others in word_table("opposites").items():
         for other in others:

@@ -6,6 +6,7 @@ from graphqa.ccg.logic import Word
 from graphqa.graphs.query import Among, Function, Measure, Related, Select
 from graphqa.grounding.candidates import Analysis, Reading
 from graphqa.grounding.mentions import Match
+from graphqa.grounding.requests import operators
 from graphqa.grounding.routes import exits
 from graphqa.grounding.scene import Scene
 from graphqa.store.interface import Entity, Kind
@@ -50,6 +51,8 @@ def suggestion(analysis: Analysis) -> str:
 
 def _doubts(analysis: Analysis, reading: Reading) -> Iterator[str]:
     scene, wording = analysis.scene, analysis.scene.wording
+    if scene.exhausted:
+        yield "the question has too many readings to search them all. Split it into simpler ones."
     yield from (value.doubt for value in scene.values.values() if value.doubt)
     for word in unexplained(analysis, reading, "negation", under=1):
         yield f'it is not clear what "{word.lemma}" applies to. Put it beside the word it denies.'
@@ -61,19 +64,44 @@ def _doubts(analysis: Analysis, reading: Reading) -> Iterator[str]:
             named = any(s < word.end and word.start < e for s, e in scene.mentions)
             cause = "links the rest of the question to" if named else "matches"
             yield f'nothing in this graph {cause} "{word.lemma}". {suggestion(analysis)}'
-    for word in unexplained(analysis, reading, "noun", under=_NO_COUNTERPART):
-        places = range(word.start, word.end)
-        if not any(wording.has_counterpart(at, _NO_COUNTERPART) for at in places):
-            yield f'nothing in this graph matches "{word.lemma}". {suggestion(analysis)}'
+    for word in _stray_nouns(analysis, reading):
+        yield f'nothing in this graph matches "{wording.text(word)}" here. {suggestion(analysis)}'
     for (start, end), (mention, *_) in scene.mentions.items():
-        left = reading.support.cover[start:end].max() < _UNEXPLAINED
-        if left and mention.match is not Match.PARTIAL and mention.score > _SURE_NAME:
+        unused = reading.support.cover[start:end].max() < _UNEXPLAINED
+        if unused and mention.match is not Match.PARTIAL and mention.score > _SURE_NAME:
             text = wording.text(Word(start, end, ""))
             yield f'nothing in this graph links the rest of the question to "{text}". {suggestion(analysis)}'
+    left = operators(analysis.request) & operators(reading.request) & reading.support.free()
+    for at in [at for at in range(len(analysis.tokens)) if left >> at & 1][:1]:
+        if reading.support.cover[at] < _NO_COUNTERPART:
+            text = analysis.tokens[at].text
+            yield f'no fact here can be held against "{text}". {suggestion(analysis)}'
     if isinstance(reading.query, Select):
         for column in reading.query.columns:
             if isinstance(column, Measure) and (units := _mixed_units(scene, column)):
                 yield f"these amounts are in different units ({units}). Ask about one of them."
+
+
+def _stray_nouns(analysis: Analysis, reading: Reading) -> Iterator[Word]:
+    """Nouns that the reading makes nothing of, and that the model has not learned to pass over.
+
+    The noun asked for may be a loose word for the right answers, and so may any in a large graph.
+    Those are stray only if no label anywhere is like them.
+    """
+    scene, wording = analysis.scene, analysis.scene.wording
+    request = reading.request if reading.request.columns[1:] else analysis.request
+    heads = [
+        noun for column in request.columns[:1] if not request.polar for noun in column.nouns[-1:]
+    ]
+    for noun in (n for column in request.columns for p in column.walk() for n in p.nouns):
+        at = noun.start
+        if wording.content >> at & 1 and reading.support.cover[at] < _NO_COUNTERPART:
+            if noun in heads or scene.weights.large:
+                stray = wording.familiarity(at) < _NO_COUNTERPART
+            else:
+                stray = not scene.weights.has_learned(wording.lemmas[at])
+            if stray:
+                yield noun
 
 
 def _is_filler(scene: Scene, word: Word) -> bool:

@@ -56,7 +56,7 @@ def grade_readings(analysis: Analysis, question: Question) -> list[float]:
             rows = getattr(reading.query, "rows", None)
             if rows and len(analysis.scene.terms(rows)) > 10 * longest:
                 return 0.0
-            return f1(store.run(reading.query, known).rows)
+            return f1(store.estimate(reading.query, known).rows)
         if len(reading.terms) > longest:
             return 0.0
         key = reading.terms.tobytes()

@@ -14,7 +14,8 @@ from graphqa.learning.negatives import hidden, swapped
 from graphqa.learning.signs import signs_of
 from graphqa.learning.thresholds import Cut, cuts
 
-_HIDDEN_WEIGHT = 0.1
+_HIDDEN_WEIGHT = 0.05
+_UNANSWERABLE_WEIGHT = 0.6
 _SWAPPED = {False: 0.5, True: 0.1}
 """How often a question is asked again about a thing that lacks the fact, if its graph is large."""
 
@@ -32,6 +33,8 @@ def lesson_of(
     analysis = analyse(grounder, question.text, today)
     if not analysis.readings:
         return Lesson([], [], [])
+    if "unanswerable" in question.tags:
+        return Lesson([], [Trial(signs_of(analysis), False, _UNANSWERABLE_WEIGHT)], [])
     grades = grade_readings(analysis, question)
     examples = [example_of(analysis, grades, portable)]
     trials = [_trial(analysis, grades[0])]

@@ -10,19 +10,23 @@ import zipfile
 import zlib
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from graphqa.ccg.lexicon import english_with
 from graphqa.errors import InputError
 from graphqa.files import atomic_write, cause
-from graphqa.grounding.candidates import Grounder, Settings
+from graphqa.grounding.candidates import Feature, Grounder, Settings
 from graphqa.grounding.glosses import Glosses, Threshold
 from graphqa.grounding.weights import Pairings, Parameters, Weights
 from graphqa.language.encoder import DIMENSIONS, ENCODER
 from graphqa.language.tokens import name_words
-from graphqa.store.interface import Store
+from graphqa.learning.focusing import focus
+from graphqa.learning.wordings import Wordings
+from graphqa.store.interface import Live, Store
 
 FORMAT = 1
 BASE = Path(__file__).parent.parent / "data" / "base.model"
@@ -43,11 +47,19 @@ class Model:
     """The `question_hash` of every question behind the weights and the calibration."""
     history: tuple[Mapping[str, Any], ...] = ()
     """The settings of each training that led to this model, oldest first."""
+    wordings: Wordings = field(default_factory=Wordings)
+    """What it has read in sentences, for listing. Their effect is already in the weights."""
+    entries: str = ""
+    """Additions to the grammar, in the notation of its lexicon."""
+    features: tuple[Feature, ...] = ()
+    """A user's own. A file keeps their weights, but not the functions."""
 
     def grounder(self, store: Store, glosses: Glosses | None = None) -> Grounder:
         """The model bound to a graph, with the words of a vocabulary added to its own."""
         known = (glosses or Glosses()).with_thresholds(self.thresholds, store)
-        return Grounder(store, Weights(self.parameters, store), known, self.settings)
+        weights, lexicon = Weights(self.parameters, store), english_with(self.entries)
+        live = partial(focus, self.grounder) if isinstance(store, Live) else None
+        return Grounder(store, weights, known, self.settings, lexicon, self.features, focus=live)
 
 
 def question_hash(text: str) -> str:
@@ -100,6 +112,8 @@ def write_model(model: Model, path: str | os.PathLike[str]) -> None:
         "calibration": dict(model.calibration),
         "thresholds": list(model.thresholds),
         "seen": sorted(model.seen),
+        "wordings": model.wordings.to_json(),
+        "entries": model.entries,
     }
     halves = pairings.weights.astype(np.float16), parameters.projection.astype(np.float16)
     members = {_HEADER: json.dumps(header).encode()}
@@ -142,4 +156,6 @@ def _model(
         tuple(Threshold(*parts) for parts in header["thresholds"]),
         frozenset(header["seen"]),
         tuple(header["history"]),
+        Wordings.from_json(header.get("wordings", {})),
+        header.get("entries", ""),
     )

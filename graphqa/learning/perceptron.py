@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
 
 from graphqa.grounding.weights import LARGE, PRIORS, Ints, Pairings, Parameters
 from graphqa.language.encoder import Floats
@@ -95,29 +96,37 @@ def fit(
 
     An example is seen, on average, its share of times in an epoch.
     """
-    if not examples:
-        return start
+    return next(fit_each(examples, start, schedule, [shares or [1.0] * len(examples)]))
+
+
+def fit_each(
+    examples: Sequence[Example],
+    start: Parameters,
+    schedule: Schedule,
+    sharings: Iterable[Sequence[float]],
+) -> Iterator[Parameters]:
+    """As `fit`, for each list of shares. An example with no share leaves no trace."""
     space = _Space(examples, start)
-    random = np.random.default_rng(schedule.seed)
-    often = np.ones(len(examples)) if shares is None else np.array(shares)
-    sums = [np.zeros_like(weights) for weights in space.start]
-    for _ in range(schedule.shuffles):
-        epochs = [
-            random.permutation(
-                np.arange(len(often)).repeat((often + random.random(len(often))).astype(int))
-            )
-            for _ in range(schedule.epochs)
-        ]
-        for total, weights in zip(sums, _run(space, np.concatenate(epochs), schedule), strict=True):
-            total += weights / schedule.shuffles
-    named = dict(start.named) | dict(zip(space.names, sums[0].tolist(), strict=True))
-    return Parameters(named, space.pairings(sums[1]), sums[2])
+    for shares in sharings:
+        random, often = np.random.default_rng(schedule.seed), np.array(shares)
+        sums = [np.zeros_like(weights) for weights in space.start]
+        for _ in range(schedule.shuffles):
+            repeats = (often + random.random((schedule.epochs, len(often)))).astype(int)
+            order = [random.permutation(np.arange(len(often)).repeat(row)) for row in repeats]
+            with threadpool_limits(1):  # The matrices are small, and threads only get in the way.
+                means = _run(space, np.concatenate(order), schedule)
+            for total, weights in zip(sums, means, strict=True):
+                total += weights / schedule.shuffles
+        moved = zip(space.names, sums[0].tolist(), space.start[0].tolist(), strict=True)
+        named = dict(start.named) | {name: new for name, new, old in moved if abs(new - old) > 1e-5}
+        yield Parameters(named, space.pairings(sums[1]), sums[2])
 
 
 def _run(space: _Space, order: NDArray[np.int64], schedule: Schedule) -> list[Floats]:
     """The average of the weights over all steps: an update counts for the steps still to come."""
     named, pairings, projection = (weights.copy() for weights in space.start)
     means = [weights.copy() for weights in space.start]
+    questions, glosses = [], []
     for step, at in enumerate(order.tolist()):
         example, names, pairs = space.examples[at]
         groups = np.bincount(example.pairs[0], pairings[pairs], example.groups.shape[1])
@@ -141,9 +150,11 @@ def _run(space: _Space, order: NDArray[np.int64], schedule: Schedule) -> list[Fl
         np.add.at(means[1], pairs[moved], rest * schedule.pairing_rate * change[moved])
         gloss = (example.projected[right] - example.projected[rival]) @ example.glosses
         if schedule.projection_rate and gloss.any():
-            change = np.outer(schedule.projection_rate * example.question, gloss)
-            projection += change
-            means[2] += rest * change
+            projection += np.outer(schedule.projection_rate * example.question, gloss)
+            questions.append(rest * schedule.projection_rate * example.question)
+            glosses.append(gloss)
+    if questions:
+        means[2] += np.array(questions).T @ np.array(glosses)
     return means
 
 

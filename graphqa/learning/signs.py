@@ -8,12 +8,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from graphqa.ccg.categories import ROOT, head
+from graphqa.ccg.parser import leaves
 from graphqa.graphs.query import Ask
 from graphqa.grounding.candidates import Analysis, Reading
 from graphqa.grounding.mentions import Match
 from graphqa.grounding.requests import operators
 from graphqa.grounding.route_features import NAMES
 from graphqa.grounding.scene import Scene
+from graphqa.grounding.weights import LARGE
+from graphqa.grounding.wording import mask_of
 
 _RIVALS = 12
 _TABLES = 5
@@ -70,7 +74,10 @@ def _strangest(case: Case) -> float:
     """How unlike every label the least familiar of the unexplained words is."""
     wording = case.analysis.scene.wording
     free = wording.content & case.reading.support.free()
-    return max([1 - wording.familiarity(at) for at in range(len(wording.kinds)) if free >> at & 1], default=0)
+    return max(
+        [1 - wording.familiarity(at) for at in range(len(wording.kinds)) if free >> at & 1],
+        default=0,
+    )
 
 
 def _operators_left(case: Case) -> float:
@@ -92,7 +99,6 @@ SIGNS: list[tuple[str, float, Callable[[Case], float]]] = [
     ("worst gap", -1.0, lambda c: c.gap(*_CONTENT)),
     ("a word under half explained", -0.5, lambda c: c.gap(*_CONTENT) > 0.5),
     ("every word explained", 0.5, lambda c: c.gap(*_CONTENT) < 0.2),
-    ("worst gap, in a large graph", 1.0, lambda c: c.gap(*_CONTENT) * c.analysis.scene.weights.large),
     ("a word like no label", -1.0, _strangest),
     ("a loose label and a gap", -1.0, lambda c: (1 - c.path(_MATCH, min, 1.0)) * c.gap(*_CONTENT)),
     ("operator left out", -1.0, _operators_left),
@@ -114,9 +120,8 @@ SIGNS: list[tuple[str, float, Callable[[Case], float]]] = [
     ("several columns", 0.0, lambda c: len(getattr(c.reading.query, "columns", ())) > 1),
     ("words skipped by the parser", -0.5, lambda c: bool(c.reading.parse.skipped)),
     ("length", 0.0, lambda c: math.log(len(c.analysis.tokens) / 8 + 0.1)),
-    ("large graph", -0.5, lambda c: c.analysis.scene.weights.large),
 ]
-PRIORS = {name: prior for name, prior, _ in SIGNS}
+PRIORS = {name: prior for name, prior, _ in SIGNS} | {LARGE + name: 0.0 for name, _, _ in SIGNS}
 
 
 def chances(analysis: Analysis) -> list[float]:
@@ -128,7 +133,7 @@ def chances(analysis: Analysis) -> list[float]:
 
 
 def signs_of(analysis: Analysis, choice: int = 0) -> list[float]:
-    """The value of each of `SIGNS` for a reading."""
+    """The value of each sign that `PRIORS` names, for a reading."""
     scene, readings = analysis.scene, analysis.readings
     reading, shares = readings[choice], chances(analysis)
     own = _answers(scene, reading)
@@ -143,13 +148,24 @@ def signs_of(analysis: Analysis, choice: int = 0) -> list[float]:
         else:
             rival = max(rival, other.support.total)
     gaps: dict[str, list[float]] = {}
+    spoken = _spoken(analysis)
     for at, cover in enumerate(reading.support.cover.tolist()):
-        if kind := scene.wording.kinds[at]:
+        if spoken >> at & 1 and (kind := scene.wording.kinds[at]):
             taught = _taught(scene, reading, scene.wording.lemmas[at]) if cover < 1 else 0
             gaps.setdefault(kind, []).append(1 - max(cover, taught))
     paths = [list(part.values) for part in reading.support.evidence if part.names is NAMES]
     case = Case(analysis, reading, share, reading.support.total - rival, not own, paths, gaps)
-    return [float(sign(case)) for _, _, sign in SIGNS]
+    values = [float(sign(case)) for _, _, sign in SIGNS]
+    return values + [value * scene.weights.large for value in values]
+
+
+def _spoken(analysis: Analysis) -> int:
+    """The tokens that the grammar alone does not account for, as it does for "I need"."""
+    mask = analysis.scene.wording.negations | sum(1 << at for at in analysis.parse.skipped)
+    for item in (item for fragment in analysis.parse.fragments for item in leaves(fragment)):
+        if head(item.entry.category) != ROOT:
+            mask |= mask_of([item.word])
+    return mask
 
 
 def _taught(scene: Scene, reading: Reading, word: str) -> float:

@@ -13,15 +13,15 @@ from typing import TypeVar
 from joblib import Parallel, cpu_count, delayed
 
 from graphqa.evaluation.questions import Question
-from graphqa.grounding.candidates import Grounder
+from graphqa.grounding.candidates import Feature, Grounder
 from graphqa.grounding.glosses import Glosses, Threshold
 from graphqa.grounding.weights import Parameters
 from graphqa.learning.confidence import calibrate
 from graphqa.learning.lessons import Lesson, lesson_of
 from graphqa.learning.model import Model, question_hash, read_model, write_model
-from graphqa.learning.perceptron import Schedule, fit
+from graphqa.learning.perceptron import Schedule, fit_each
 from graphqa.learning.thresholds import thresholds
-from graphqa.store.local import LocalStore
+from graphqa.store.knowledge_base import Location, store_at
 
 Found = TypeVar("Found")
 Report = Callable[[str, int, int], None]
@@ -35,7 +35,7 @@ _WORTH_A_PROCESS = 100
 class Course:
     """Questions about one graph, each with its answers."""
 
-    index: Path
+    index: Location
     """The `location` of a knowledge base, which must stay open meanwhile."""
     questions: Sequence[Question]
     glosses: Glosses = field(default_factory=Glosses)
@@ -50,6 +50,8 @@ class Plan:
     portable: bool = False
     """Whether to learn only what holds for any graph."""
     today: datetime.date = field(default_factory=datetime.date.today)
+    scratch: Path | None = None
+    """A folder that every worker can read, if this machine's temporary one will not do."""
 
 
 Lessons = list[tuple[Course, Lesson]]
@@ -84,9 +86,28 @@ def learn(
 
 def refit(model: Model, lessons: Lessons, start: Parameters, schedule: Schedule) -> Model:
     """The model with the weights that these lessons give, from `start`."""
+    return next(refit_without(model, lessons, start, schedule, [[False] * len(lessons)]))
+
+
+def refit_without(
+    model: Model,
+    lessons: Lessons,
+    start: Parameters,
+    schedule: Schedule,
+    omissions: Sequence[Sequence[bool]],
+) -> Iterator[Model]:
+    """As `refit`, once for each list that says which of the lessons to leave out."""
     examples = [example for _, lesson in lessons for example in lesson.examples]
-    shares = [course.share for course, lesson in lessons for _ in lesson.examples]
-    return replace(model, parameters=fit(examples, start, schedule, shares))
+    sharings = [
+        [
+            0 if omitted else course.share
+            for (course, lesson), omitted in zip(lessons, row, strict=True)
+            for _ in lesson.examples
+        ]
+        for row in omissions
+    ]
+    for parameters in fit_each(examples, start, schedule, sharings):
+        yield replace(model, parameters=parameters)
 
 
 def _held_out(
@@ -100,9 +121,9 @@ def _held_out(
     """Search each fold with weights from the others, so that its errors are those of new questions."""
     folds = [at % _FOLDS for course in courses for at in range(len(course.questions))]
     found: Lessons = []
-    for fold in range(_FOLDS):
-        others = [lesson for lesson, own in zip(lessons, folds, strict=True) if own != fold]
-        blind = refit(model, others, start, replace(plan.schedule, shuffles=1))
+    omissions = [[own == fold for own in folds] for fold in range(_FOLDS)]
+    quick = replace(plan.schedule, shuffles=1)
+    for fold, blind in enumerate(refit_without(model, lessons, start, quick, omissions)):
         part = [replace(course, questions=course.questions[fold::_FOLDS]) for course in courses]
         found += learn(part, blind, plan, report, f"checking, part {fold + 1} of {_FOLDS}")
     return found
@@ -130,11 +151,11 @@ def survey(
     ]
     done, total = 0, sum(len(course.questions) for course in courses)
     report(stage, done, total)
-    with tempfile.TemporaryDirectory(prefix="graphqa-") as folder:
+    with tempfile.TemporaryDirectory(prefix="graphqa-", dir=plan.scratch) as folder:
         path = Path(folder, "model")
         write_model(model, path)
         workers = Parallel(min(cpu_count(), 1 + total // _WORTH_A_PROCESS), return_as="generator")
-        tasks = (delayed(_study)(study, chunk, path, plan) for _, chunk in chunks)
+        tasks = (delayed(_study)(study, chunk, path, model.features, plan) for _, chunk in chunks)
         for (course, _), results in zip(chunks, workers(tasks), strict=True):
             done += len(results)
             report(stage, done, total)
@@ -143,17 +164,22 @@ def survey(
 
 
 def _study(
-    study: Callable[[Grounder, Question, Plan], Found], course: Course, model: Path, plan: Plan
+    study: Callable[[Grounder, Question, Plan], Found],
+    course: Course,
+    model: Path,
+    features: tuple[Feature, ...],
+    plan: Plan,
 ) -> list[Found]:
     loaded, grounder = _bind(course.index, model)
     glosses = course.glosses.with_thresholds(loaded.thresholds, grounder.store)
-    return [study(replace(grounder, glosses=glosses), q, plan) for q in course.questions]
+    grounder = replace(grounder, glosses=glosses, features=features)
+    return [study(grounder, question, plan) for question in course.questions]
 
 
 @lru_cache(maxsize=1)
-def _bind(index: Path, path: Path) -> tuple[Model, Grounder]:
+def _bind(index: Location, path: Path) -> tuple[Model, Grounder]:
     model = read_model(path)
-    return model, model.grounder(LocalStore(index))
+    return model, model.grounder(store_at(index))
 
 
 def _lesson(grounder: Grounder, question: Question, plan: Plan) -> Lesson:

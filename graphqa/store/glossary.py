@@ -13,12 +13,12 @@ from graphqa.language.encoder import Floats, encode, encode_all
 from graphqa.language.forms import known_forms, lemma, stem
 from graphqa.language.tokens import name_words
 from graphqa.store.interface import Classes, Steps
-from graphqa.store.names import edits
 
 LABEL_WORDS = 4
 _EMPTY_WORDS = frozenset(
     "a an the of in on at to by for from with as is was are has have had be and or this s".split()  # noqa: SIM905
 )
+_PREPOSITIONS = ("of", "to", "in", "for", "on", "at", "with", "from", "into")
 _ARRAYS = ("word_vectors", "words", "label_rows", "gloss_rows", "vectors", "leads")
 
 
@@ -28,8 +28,11 @@ def label_words(label: str) -> list[str]:
     return list(dict.fromkeys([word for word in words if word not in _EMPTY_WORDS] or words))
 
 
-def write_glossary(folder: Path, steps: Steps, classes: Classes) -> None:
-    """Encode every label, every word of one, and a gloss that sets each step in its context."""
+def write_glossary(folder: Path, steps: Steps, classes: Classes, singly: bool = False) -> None:
+    """Encode every label, every word of one, and a gloss that sets each step in its context.
+
+    Texts encoded `singly` are remembered, which pays where the next glossary will share them.
+    """
     labels = [*steps.labels, *classes.labels, ""]
     glosses = [_gloss(step, steps, classes) for step in range(len(steps.labels))]
     glosses += labels[len(glosses) :]
@@ -39,10 +42,10 @@ def write_glossary(folder: Path, steps: Steps, classes: Classes) -> None:
     table = np.full((len(labels), LABEL_WORDS), -1, np.int32)
     for row, found in enumerate(lists):
         table[row, : len(found)] = [words[word] for word in found]
-    vectors = encode_all(list(texts))
+    vectors = encode_all(list(texts), singly)
     vectors[texts[""]] = 0
     arrays = (
-        encode_all([lemma(word) for word in words]),
+        encode_all([lemma(word) for word in words], singly),
         table,
         np.array([texts[label] for label in labels], np.int32),
         np.array([texts[gloss] for gloss in glosses], np.int32),
@@ -90,14 +93,12 @@ class Glossary:
     def _likeness(self, word: str) -> Floats:
         """How well a word matches each word of the schema, from 0 to 1, and then a 0 for -1."""
         base = lemma(word)
-        cosines = self._word_vectors @ encode(base)
+        cosines = np.vecdot(self._word_vectors, encode(base))  # `@` would wake BLAS's threads
         row = np.append(np.clip((cosines - 0.25) * 1.45, 0, 0.85), 0).astype(np.float32)
         stems, abbreviations = self._roots
         for length in range(3, len(base)):
             for other in abbreviations.get(base[:length], ()):
                 row[other] = max(row[other], 0.8)
-        if len(word) > 4 and not known_forms(word) and stem(word) not in stems:
-            row[self.holders(near for near in edits(word) if known_forms(near))] = 0.9
         for other in stems.get(stem(word), ()):
             same = self.lemmas[other] == base
             row[other] = 1 if same else min(0.95, max(0.6, row[other] + 0.3))
@@ -128,5 +129,5 @@ def _leads(label: str, backwards: bool) -> int:
     readings = known_forms(words[0])
     verbal = "present" in readings or "past" in readings
     verbal &= words[0] != "has" and not words[0].endswith(("ers", "ors", "nts"))
-    leaves = words[-1] != "by" and (verbal or words[-1] in ("of", "to", "in", "for", "on", "at"))
+    leaves = words[-1] != "by" and (verbal or words[-1] in _PREPOSITIONS)
     return -1 if leaves != bool(backwards) else 1

@@ -1,0 +1,34 @@
+"""Mend typos in the words that are no names: those of the grammar, and those of the schema."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from graphqa.ccg.lexicon import Lexicon
+from graphqa.language.forms import known_forms
+from graphqa.language.tokens import Token
+from graphqa.store.interface import Store
+from graphqa.store.names import edits
+
+_SHORTEST = 3
+_SHORTEST_FOR_SCHEMA = 5
+
+
+def respelled(tokens: Sequence[Token], store: Store, lexicon: Lexicon) -> dict[int, Token]:
+    """Tokens that nothing knows, by place, each with the one known word that it is an edit from."""
+    found = {}
+    for at, token in enumerate(tokens):
+        word = token.word
+        if len(word) < _SHORTEST or not word.isalpha() or (at and not token.text.islower()):
+            continue
+        if known_forms(word) or word in lexicon.entries or lexicon.is_closed(word):
+            continue
+        if store.names.frequency(word) or store.glossary.has_word(word):
+            continue
+        near = sorted(edits(word))
+        fixes = [other for other in near if other[:2] in ("wh", "ho") and lexicon.is_closed(other)]
+        if len(word) >= _SHORTEST_FOR_SCHEMA:
+            fixes += [other for other in near if lexicon.is_closed(other)]
+            fixes += [o for o in near if known_forms(o) and store.glossary.has_word(o)]
+        if fixes:
+            found[at] = replace(token, word=max(fixes, key=len) if at else fixes[0])
+    return found
