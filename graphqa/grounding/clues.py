@@ -7,6 +7,8 @@ from graphqa.graphs.phrases import AGGREGATES, RANKS, Link, Phrase
 from graphqa.grounding.weights import Cues
 from graphqa.grounding.wording import mask_of
 
+IDENTITY = "be/same"
+"""The cue of a question such as "Who is Ann?"."""
 _QUESTIONS = ("count", "much", "degree", "who", "where", "when", "how")
 _SPOKEN = frozenset([*RANKS, *AGGREGATES, "who", "where", "when", "much", "current", "former"])
 
@@ -47,6 +49,7 @@ def link_clue(use: str, phrase: Phrase, link: Link) -> Clue:
     role = 1 if link.near == "arg1" else -1 if link.far == "arg1" else 0
     lemmas = [word.lemma for word in link.words]
     cues = [f"{lemma}/{link.near}" for lemma in lemmas] + [f"={word.lemma}" for word in head]
+    cues += [IDENTITY] * (link.far == "same" and not phrase.nouns)
     use = f"flat {use}" if link.far == "flat" else use
     masks = mask_of(head), mask_of(tail), mask_of(link.words)
     return Clue(
