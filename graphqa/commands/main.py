@@ -1,5 +1,7 @@
 """The `graphqa` command: its table of sub-commands, and how each kind of failure ends."""
 
+import atexit
+import gc
 import os
 import sys
 from importlib import import_module
@@ -13,9 +15,12 @@ from graphqa.files import cause
 COMMANDS = {
     "ask": "Answer a question, or a file of questions.",
     "shell": "Ask one question after another, with follow-ups.",
+    "serve": "Serve a web page, an HTTP API and SPARQL.",
+    "mcp": "Give agents tools for the graph, by the Model Context Protocol.",
     "load": "Load RDF files into a knowledge base.",
     "info": "Show what was found in a graph, and questions that work.",
-    "train": "Train a model on example questions.",
+    "train": "Train a model on example questions or plain sentences.",
+    "lexicon": "List what a model has learned from sentences.",
     "eval": "Score the answers to questions whose gold is known.",
     "parse": "Show a sentence's derivation, logical form and ungrounded graph.",
     "cache": "Show or clear the indexes made on first use.",
@@ -32,6 +37,7 @@ _BAD_INPUT = 2
 _BACK_END_FAILED = 3
 _INTERRUPTED = 130
 _PIPE_CLOSED = 141
+_YOUNG_OBJECTS = 100_000
 
 
 class _Commands(click.Group):
@@ -94,4 +100,9 @@ def graphqa() -> None:
 
 def main() -> None:
     """Run the command line, and exit."""
+    # The matrices are small: BLAS threads would only spin, and take the other workers' cores.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Little here makes cycles, so the collector runs seldom, and not at all on the way out.
+    gc.set_threshold(_YOUNG_OBJECTS)
+    atexit.register(gc.freeze)
     graphqa(prog_name="graphqa")
