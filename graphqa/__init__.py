@@ -16,10 +16,12 @@ if TYPE_CHECKING:
     from graphqa.answering.engine import GraphQA
     from graphqa.answering.result import Result
     from graphqa.assessment.report import Report, evaluate
+    from graphqa.store.endpoint import Endpoint
 
 __all__ = [
     "BackendError",
     "Conversation",
+    "Endpoint",
     "GraphQA",
     "GraphQAError",
     "InputError",
@@ -30,6 +32,7 @@ __all__ = [
 
 _HOMES = {
     "Conversation": "graphqa.answering.conversation",
+    "Endpoint": "graphqa.store.endpoint",
     "Report": "graphqa.assessment.report",
     "evaluate": "graphqa.assessment.report",
     "GraphQA": "graphqa.answering.engine",

@@ -4,7 +4,6 @@ import warnings
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from graphqa.answering.links import occurrences
@@ -15,6 +14,7 @@ from graphqa.evaluation.questions import Question
 from graphqa.grounding.candidates import Analysis, Grounder
 from graphqa.grounding.glosses import Glosses
 from graphqa.learning.model import Model
+from graphqa.store.knowledge_base import Location
 
 Found = TypeVar("Found")
 _LARGE = 200
@@ -25,7 +25,7 @@ class Setup(NamedTuple):
     """A grounder, and what another process needs to make its own."""
 
     grounder: Grounder
-    location: Path
+    location: Location
     model: Model
     glosses: Glosses
 

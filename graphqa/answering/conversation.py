@@ -7,11 +7,10 @@ import os
 import threading
 import time
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
@@ -23,23 +22,15 @@ from graphqa.answering.pronouns import PRONOUNS, Unresolved, resolve
 from graphqa.answering.referents import Referent, counted, referents_of
 from graphqa.answering.response import Policy, check_question, elapsed, guarded, respond
 from graphqa.answering.result import Explanation, Result, Rival
+from graphqa.answering.turns import Turn, carried_over
 from graphqa.errors import InputError
 from graphqa.evaluation.questions import Mistake, read_entries
 from graphqa.files import cause
-from graphqa.grounding.candidates import Analysis, Reading, analyse
+from graphqa.grounding.candidates import Analysis, Grounder, Reading, analyse
 from graphqa.language.tokens import tokenize
 
 _REMEMBERED = 5
 """How many turns back a pronoun can reach."""
-
-
-class _Turn(NamedTuple):
-    typed: str
-    draft: Draft
-    policy: Policy
-    result: Result
-    analysis: Analysis
-    referents: list[Referent]
 
 
 class Conversation:
@@ -52,7 +43,7 @@ class Conversation:
 
     def __init__(self, engine: GraphQA) -> None:
         self.engine = engine
-        self._turns: deque[_Turn] = deque(maxlen=_REMEMBERED)
+        self._turns: deque[Turn] = deque(maxlen=_REMEMBERED)
         self._lock = threading.Lock()
 
     def ask(
@@ -70,11 +61,11 @@ class Conversation:
         with self._lock:
             try:
                 with guarded():
-                    draft = self._in_full(typed, policy)
+                    grounder, draft = self._in_full(typed, policy)
             except Unresolved as doubt:
                 result = Result(question=typed, status="declined", reason=str(doubt))
             else:
-                self._turns.append(self._turn(typed, draft, policy))
+                self._turns.append(self._turn(grounder, typed, draft, policy))
                 result = self._turns[-1].result
         return replace(result, ms=elapsed(started))
 
@@ -92,7 +83,7 @@ class Conversation:
         with self._lock:
             last = self._last()
             policy = replace(last.policy, choice=choice, min_confidence=0.0)
-            self._turns[-1] = self._turn(last.typed, last.draft, policy)
+            self._turns[-1] = self._turn(last.grounder, last.typed, last.draft, policy)
             return self._turns[-1].result
 
     def explain(self) -> Explanation:
@@ -116,43 +107,45 @@ class Conversation:
         with self._lock:
             self._turns.clear()
 
-    def _last(self) -> _Turn:
+    def _last(self) -> Turn:
         if not self._turns:
             raise InputError("No question has been asked yet. Ask one first.")
         return self._turns[-1]
 
-    def _turn(self, typed: str, draft: Draft, policy: Policy) -> _Turn:
+    def _turn(self, grounder: Grounder, typed: str, draft: Draft, policy: Policy) -> Turn:
         wholes = [anchor.terms for anchor in draft.anchors if anchor.whole]
         fits = partial(_is_part, wholes[0]) if wholes else None
-        grounder = self.engine.setup.grounder
         result, analysis = respond(grounder, draft.text, policy, draft.mentions(), fits)
         referents = []
         if analysis.readings:
             referents = referents_of(result, analysis, analysis.readings[policy.choice])
         if draft.text not in (typed, without_lead_in(typed)):
             result = replace(result, notes=[f'Asked as "{draft.shown()}"', *result.notes])
-        return _Turn(typed, draft, policy, replace(result, question=typed), analysis, referents)
+        result = replace(result, question=typed)
+        return Turn(grounder, typed, draft, policy, result, analysis, referents)
 
-    def _in_full(self, typed: str, policy: Policy) -> Draft:
+    def _in_full(self, typed: str, policy: Policy) -> tuple[Grounder, Draft]:
         grounder = self.engine.setup.grounder
         fragment = without_lead_in(typed)
         text = fragment or typed
         pointing = not PRONOUNS.isdisjoint(token.word for token in tokenize(text))
         if not (fragment or pointing):
-            return Draft(text)
+            return grounder, Draft(text)
+        grounder, turns = carried_over(grounder, text, policy, self._turns)
         seen = analyse(grounder, text, policy.today)
-        draft = resolve(Draft(text), seen, self._referents())
-        read = [turn for turn in self._turns if turn.analysis.readings]
+        draft = resolve(Draft(text), seen, self._referents(turns))
+        read = [turn for turn in turns if turn.analysis.readings]
         if not fragment or draft.anchors or not read:
-            return draft
+            return grounder, draft
         last = read[-1]
         before = Before(last.draft, last.analysis, last.analysis.readings[last.policy.choice])
-        return complete(fragment, seen, before, policy.today)
+        return grounder, complete(fragment, seen, before, policy.today)
 
-    def _referents(self) -> list[Referent]:
+    @staticmethod
+    def _referents(turns: Sequence[Turn]) -> list[Referent]:
         """Latest first, back to any turn that found no thing: a pronoun may mean that very one."""
         known = []
-        for turn in reversed(self._turns):
+        for turn in reversed(turns):
             known += turn.referents
             adverbial = turn.analysis.tokens[0].word in ("where", "when", "how")
             if not (turn.result.answers or (turn.result.status == "empty" and adverbial)):

@@ -6,7 +6,7 @@ import datetime
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 from graphqa.answering.batch import Setup, answer, work_through
 from graphqa.answering.response import Policy, respond
@@ -18,23 +18,21 @@ from graphqa.language.encoder import encode
 from graphqa.learning.confidence import DEFAULT_CONFIDENCE
 from graphqa.learning.model import Model, read_model
 from graphqa.store.conventions import DEFAULT
-from graphqa.store.knowledge_base import open_kb
-
-if TYPE_CHECKING:
-    import rdflib
+from graphqa.store.knowledge_base import Origin, open_kb
 
 
 class GraphQA:
     """Answers questions about one graph. It is safe to share between threads, and prints nothing.
 
-    `kb` is a folder made by `graphqa load`, an RDF file or an `rdflib.Graph`, and `model` a file
-    made by `graphqa train`. Both default to the bundled ones. `today` is the date that "last year"
-    counts from, or a function that gives it. `progress` is told each stage of any indexing.
+    `kb` is a folder made by `graphqa load`, an RDF file, an `rdflib.Graph`, or an `Endpoint` or
+    its URL, and `model` a file made by `graphqa train`. Both default to the bundled ones. `today`
+    is the date that "last year" counts from, or a function that gives it. `progress` is told each
+    stage of any indexing.
     """
 
     def __init__(
         self,
-        kb: str | os.PathLike[str] | rdflib.Graph | None = None,
+        kb: Origin = None,
         model: str | os.PathLike[str] | Model | None = None,
         *,
         vocabulary: str | os.PathLike[str] | None = None,

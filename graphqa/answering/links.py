@@ -24,7 +24,12 @@ def given_mention(span: Span, terms: Sequence[int], name: str) -> Mention:
 def term_of(store: Store, iri: str) -> int | None:
     """The term that an answer's `iri` names, if the graph has it."""
     assert isinstance(store, LocalStore)
-    return store.index.term(iri if iri.startswith(("_:", "<")) else f"<{iri}>")
+    return store.index.term(spelling_of(iri))
+
+
+def spelling_of(iri: str) -> str:
+    """An answer's `iri` in N-Triples."""
+    return iri if iri.startswith(("_:", "<")) else f"<{iri}>"
 
 
 def occurrences(words: str, text: str) -> list[Span]:

@@ -45,6 +45,8 @@ class Overview(TypedDict):
 
     triples: int
     sources: list[str]
+    sampled: bool
+    """Whether every count is of no more than the summary of a large endpoint."""
     classes: list[Class]
     relations: list[Relation]
     name_properties: list[Relation]
@@ -60,6 +62,7 @@ def overview_of(engine: GraphQA) -> Overview:
     return Overview(
         triples=engine.kb.triples,
         sources=[source.path for source in engine.kb.sources],
+        sampled=engine.kb.is_live,
         classes=[
             Class(label=classes.labels[c], iri=classes.keys[c], members=int(classes.sizes[c]))
             for c in (-classes.sizes).argsort(kind="stable").tolist()

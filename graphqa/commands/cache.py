@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from graphqa.cache import cache_folder
+from graphqa.commands.progress import Progress
 from graphqa.files import file_sizes
 from graphqa.store.loading.cached import clear_indexes, indexes_folder
 
@@ -14,7 +15,7 @@ from graphqa.store.loading.cached import clear_indexes, indexes_folder
 def cache(context: click.Context) -> None:
     """Show the cache's place and size.
 
-    It holds the sentence encoder, and an index for each RDF file that was named with --kb. Set
+    It holds the sentence encoder, and an index for each RDF file or endpoint named with --kb. Set
     GRAPHQA_CACHE to keep it somewhere else.
     """
     if context.invoked_subcommand is None:
@@ -34,6 +35,19 @@ def clear() -> None:
     click.echo(f"Removed {_megabytes(max(before - left, 0))} of indexes.")
     if left:
         click.echo(f"Kept {_megabytes(left)} that a running process is using.")
+
+
+@cache.command()
+@click.argument("url")
+def refresh(url: str) -> None:
+    """Fetch an endpoint's copy or summary again."""
+    from graphqa.store.endpoint import Endpoint
+    from graphqa.store.knowledge_base import open_kb
+
+    endpoint = Endpoint.from_environment(url, max_age=0)
+    with Progress() as progress, open_kb(endpoint, progress=progress) as kb:
+        kept = "a summary" if kb.is_live else "a copy"
+    click.echo(f"Kept {kept} of {endpoint.name}: {kb.triples:,} triples.")
 
 
 def _size(folder: Path) -> int:

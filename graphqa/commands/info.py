@@ -49,6 +49,8 @@ def info(notation: str, **options: Unpack[EngineOptions]) -> None:
 def _sections(overview: Overview) -> Iterator[str]:
     triples, sources = overview["triples"], overview["sources"]
     title = f"{triples:,} triple{'s' * (triples != 1)} from"
+    if overview["sampled"]:
+        title = f"A schema and sample of {title}"
     yield section(title, _shortened("\n".join(map(one_line, sources[:_SHOWN])), len(sources)))
     yield _listing(
         "Classes",

@@ -47,8 +47,9 @@ def shell(examples: str, **options: Unpack[EngineOptions]) -> None:
                 if not _obey(session, line.decode("utf-8-sig", errors="replace")):
                     break
             return
+        size = "A live endpoint" if engine.kb.is_live else f"{engine.kb.triples:,} triples"
         click.echo(
-            f"{engine.kb.triples:,} triples. Ask a question, or type :help. Ctrl-D leaves.",
+            f"{size}. Ask a question, or type :help. Ctrl-D leaves.",
             err=True,
         )
         with line_editing(engine.kb.store, list(COMMANDS)):

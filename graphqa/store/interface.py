@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import TYPE_CHECKING, Protocol, TypeAlias
+from typing import TYPE_CHECKING, Protocol, TypeAlias, runtime_checkable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -108,6 +108,10 @@ class Store(Protocol):
     def classes(self) -> Classes: ...
 
     @property
+    def breadth(self) -> int:
+        """About how many steps the whole graph has, even if `steps` holds only some."""
+
+    @property
     def names(self) -> Names: ...
 
     @property
@@ -144,5 +148,21 @@ class Store(Protocol):
     def run(self, query: Query, known: Known) -> Table:
         """The whole result of a query, equal to that of its SPARQL."""
 
+    def estimate(self, query: Query, known: Known) -> Table:
+        """The same, from only the facts that search sees. It costs an endpoint no request."""
+
     def sparql(self, query: Query) -> str:
         """The query as standard SPARQL 1.1, for a store with no reasoner."""
+
+
+@runtime_checkable
+class Live(Protocol):
+    """A graph too large to search whole, which gives a `Store` for each question."""
+
+    def around(
+        self, text: str, kept: Sequence[str], choose: Callable[[Store], Sequence[int]]
+    ) -> Store:
+        """The facts around the terms that are `kept`, in N-Triples, and around the mentions.
+
+        `choose` is given the things that the words of `text` may name, and ranks them.
+        """

@@ -1,4 +1,4 @@
-"""Opening a knowledge base: a folder made by `load`, an RDF file, or an rdflib graph.
+"""Opening a knowledge base: a folder made by `load`, an RDF file, an rdflib graph or an endpoint.
 
 What is already indexed opens without importing anything that builds an index.
 """
@@ -12,11 +12,12 @@ import threading
 from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Self, TypeAlias
 
 from graphqa.errors import InputError
 from graphqa.language.encoder import ENCODER
 from graphqa.store.conventions import DEFAULT, Conventions
+from graphqa.store.endpoint.settings import Endpoint, is_endpoint
 from graphqa.store.index import Index
 from graphqa.store.interface import Cell, Entity
 from graphqa.store.loading.cached import cached
@@ -30,20 +31,32 @@ if TYPE_CHECKING:
     import pyoxigraph
     import rdflib
 
+    from graphqa.store.endpoint.opening import Remote
+
+Origin: TypeAlias = "str | os.PathLike[str] | rdflib.Graph | Endpoint | None"
+"""What a knowledge base can be opened from."""
+Location: TypeAlias = "Path | Remote"
+"""Where an open knowledge base is: the folder of its index, or an endpoint."""
+
 BUNDLED = Path(__file__).parent.parent / "data" / "world.ttl.gz"
 
 
 class KnowledgeBase:
     """One generation of a graph. It stays the same until closed, whatever is loaded meanwhile."""
 
-    def __init__(self, manifest: Manifest, facts: Lease, index: Lease, holds: ExitStack) -> None:
-        self.location: Path = index.generation / INDEX
-        """The index's folder. While this is open, other processes can give it to `LocalStore`."""
+    def __init__(
+        self, manifest: Manifest, facts: Lease, location: Location, holds: ExitStack
+    ) -> None:
+        self.location = location
+        """While this is open, other processes can give it to `store_at`."""
+        self.is_live = not isinstance(location, Path) and location.is_live
+        """Whether `store` and `triples` stand for no more than the summary of an endpoint."""
         self.triples: int = manifest.triples
         self.sources: tuple[Source, ...] = manifest.sources
         """The files that it was made from. That of an rdflib graph has an empty path."""
-        self.store = LocalStore(self.location)
-        self._facts = facts.generation / STORE
+        self.store = store_at(location)
+        self.facts = facts.generation / STORE
+        """The folder of its pyoxigraph store, unless it is an endpoint."""
         self._holds = holds.pop_all()
         self._lock = threading.Lock()
         self._opened: pyoxigraph.Store | None = None
@@ -54,14 +67,20 @@ class KnowledgeBase:
 
         Raises `InputError` for bad syntax, an update, SERVICE, CONSTRUCT or DESCRIBE.
         """
-        from graphqa.store.loading.queries import open_store, run_query
+        from graphqa.store.loading.queries import for_endpoint, open_store, run_query
 
+        if self._closed:
+            raise InputError("The knowledge base has been closed.")
+        if not isinstance(self.location, Path):
+            from graphqa.store.endpoint.store import EndpointStore
+
+            assert isinstance(self.store, EndpointStore)
+            return self.store.query(for_endpoint(sparql))
         with self._lock:
-            if self._closed:
-                raise InputError("The knowledge base has been closed.")
+            index = self.store.index
             if self._opened is None:
-                self._opened = open_store(self._facts)
-            store, index = self._opened, self.store.index
+                self._opened = open_store(self.facts)
+            store = self._opened
         result = run_query(store, sparql)
         if isinstance(result, bool):
             return [(result,)]
@@ -84,6 +103,11 @@ class KnowledgeBase:
         self.close()
 
 
+def store_at(location: Location) -> LocalStore:
+    """The store of a knowledge base that some process holds open."""
+    return LocalStore(location) if isinstance(location, Path) else location.open()
+
+
 def _cell(spelling: str | None, index: Index) -> Cell:
     if spelling is None:
         return None
@@ -94,7 +118,7 @@ def _cell(spelling: str | None, index: Index) -> Cell:
 
 
 def open_kb(
-    kb: str | os.PathLike[str] | rdflib.Graph | None,
+    kb: Origin,
     conventions: Conventions = DEFAULT,
     progress: Callable[[str], None] | None = None,
 ) -> KnowledgeBase:
@@ -103,7 +127,16 @@ def open_kb(
     `progress` is told each stage of any indexing.
     """
     report = progress or (lambda stage: None)
+    if isinstance(kb, str) and is_endpoint(kb):
+        kb = Endpoint.from_environment(kb)
     with ExitStack() as holds:
+        if isinstance(kb, Endpoint):
+            from graphqa.store.endpoint.opening import Remote, fetch
+
+            manifest, facts = fetch(kb, conventions, report)
+            holds.callback(facts.close)
+            remote = Remote(kb, conventions, facts.generation, manifest.sources[0])
+            return KnowledgeBase(manifest, facts, remote, holds)
         if kb is None or isinstance(kb, str | os.PathLike):
             path = BUNDLED if kb is None else local_path(kb)
             if os.path.isdir(path):
@@ -120,10 +153,10 @@ def open_kb(
             index = facts = Lease(folder / manifest.generation)
         else:
             raise InputError(
-                f"A knowledge base is a path or an rdflib.Graph, not {type(kb).__name__}."
+                f"A knowledge base is a path, a URL or an rdflib.Graph, not {type(kb).__name__}."
             )
         holds.callback(index.close)
-        return KnowledgeBase(manifest, facts, index, holds)
+        return KnowledgeBase(manifest, facts, index.generation / INDEX, holds)
 
 
 def _open_folder(folder: Path) -> tuple[Manifest, Lease]:

@@ -71,6 +71,10 @@ class LocalStore:
         return self._open.graph.classes
 
     @property
+    def breadth(self) -> int:
+        return len(self.steps.kinds)
+
+    @property
     def names(self) -> Names:
         return self._open.names
 
@@ -110,6 +114,9 @@ class LocalStore:
         return self.index.cells(terms)
 
     def run(self, query: Query, known: Known) -> Table:
+        return self.estimate(query, known)
+
+    def estimate(self, query: Query, known: Known) -> Table:
         return evaluate.run(self.index, query, known)
 
     def sparql(self, query: Query) -> str:

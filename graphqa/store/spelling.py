@@ -14,7 +14,9 @@ PLAIN_DATE = (
     "^[0-9]{4}-(0[1-9]|1[0-2])-(0[1-9]|[12][0-9]|3[01])([T ][0-9]{2}:[0-9]{2}[0-9:.Z+-]*)?$"
 )
 """The plain strings that count as dates, likewise."""
-DATE_TYPES = tuple(XSD + name for name in ("date", "dateTime", "gYear", "gYearMonth"))
+DAYS = tuple(XSD + name for name in ("date", "gYear", "gYearMonth"))
+"""The types of dates that have no time."""
+DATE_TYPES = (*DAYS, XSD + "dateTime")
 
 _INTEGER = re.compile(r"[+-]?[0-9]+")
 _DECIMAL = re.compile(r"[+-]?([0-9]+[.]?[0-9]*|[.][0-9]+)")
@@ -52,6 +54,14 @@ def lexical(spelling: str) -> str:
 def language(literal: str) -> str:
     """A literal's language tag, or the empty string."""
     return literal.rpartition('"@')[2] if literal[-1] not in '">' else ""
+
+
+def language_rank(literal: str) -> int:
+    """0 for plain English, 1 for a kind of English, 2 for no language and 3 for any other."""
+    if literal.endswith('"@en'):
+        return 0
+    tag = language(literal)
+    return 2 if not tag else 1 if tag.startswith("en-") else 3
 
 
 def datatype(literal: str) -> str:

@@ -14,7 +14,7 @@ from graphqa.errors import InputError
 from graphqa.files import cause
 from graphqa.grounding.glosses import Glosses
 from graphqa.store.conventions import DEFAULT, Conventions
-from graphqa.store.interface import Store
+from graphqa.store.interface import Live, Store
 from graphqa.vocabulary.meanings import add_entry
 from graphqa.vocabulary.references import Schema
 from graphqa.vocabulary.syntax import Syntax, branches, near_misses, parse_line, shown, text_of
@@ -37,6 +37,10 @@ class Vocabulary:
         schema, glosses, mistakes = Schema(store), Glosses(), _Mistakes(self.path)
         for number, statement in self.statements:
             with mistakes.at(number):
+                if isinstance(store, Live):
+                    if statement.data == "entry":
+                        raise InputError("words cannot be defined for an endpoint in live mode.")
+                    continue
                 if statement.data == "entry":
                     add_entry(glosses, statement, schema)
                     continue

@@ -105,9 +105,14 @@ def _cells(
     if shows_terms(column):
         found = iter(index.cells([key for key in keys if isinstance(key, int)]))
         return [None if key is None else next(found) for key in keys]
+    return [computed_cell(column, key) for key in keys]
+
+
+def computed_cell(column: Measure | Arithmetic, cell: Cell) -> Cell:
+    """A quotient is always a float, and any other number is an integer if it is whole."""
     if _divides(column):
-        return list(keys)
-    return [int(key) if isinstance(key, float) and _is_whole(key) else key for key in keys]
+        return float(cell) if isinstance(cell, int) else cell
+    return int(cell) if isinstance(cell, float) and _is_whole(cell) else cell
 
 
 def _divides(column: Measure | Arithmetic) -> bool:

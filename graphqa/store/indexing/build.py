@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import IO, cast
 
@@ -53,18 +53,20 @@ def index_ntriples(
     folder: Path,
     conventions: Conventions = DEFAULT,
     progress: Callable[[str], None] | None = None,
+    degrees: Mapping[str, int] | None = None,
 ) -> None:
     """Build the same index from N-Triples as pyoxigraph writes them, cut anywhere.
 
     Reading a store on disk back costs twice as much as filling it, so this is the way for a caller
-    that still has the text. Facts may repeat, and literals need not be canonical.
+    that still has the text. Facts may repeat, and literals need not be canonical. For an excerpt
+    of a larger graph, `degrees` says how many facts some terms have there.
     """
     report = progress or _ignore
     report("Reading the facts")
     interner = Interner()
     for chunk in chunks:
         interner.write(chunk)
-    _build(interner.finish(canonical=False), folder, conventions, report)
+    _build(interner.finish(canonical=False), folder, conventions, report, degrees)
 
 
 def _ignore(stage: str) -> None:
@@ -72,7 +74,11 @@ def _ignore(stage: str) -> None:
 
 
 def _build(
-    triples: Triples, folder: Path, conventions: Conventions, report: Callable[[str], None]
+    triples: Triples,
+    folder: Path,
+    conventions: Conventions,
+    report: Callable[[str], None],
+    degrees: Mapping[str, int] | None = None,
 ) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     report("Applying the schema")
@@ -103,10 +109,22 @@ def _build(
     write_steps(folder, relations, naming.properties, labels)
     write_step_ends(folder, adjacency, membership, kinds)
     del adjacency, membership
+    if degrees:
+        _raise_degrees(folder, degrees)
     index = Index(folder)
     write_habits(folder, index)
 
     report("Indexing the names")
     write_names(folder, naming.entries(), index.degrees)
     report("Encoding the schema")
-    write_glossary(folder, index.steps, index.classes)
+    write_glossary(folder, index.steps, index.classes, singly=degrees is not None)
+
+
+def _raise_degrees(folder: Path, degrees: Mapping[str, int]) -> None:
+    index = Index(folder)
+    raised = index.degrees.copy()
+    for spelling, degree in degrees.items():
+        if (term := index.term(spelling)) is not None:
+            raised[term] = max(raised[term], degree)
+    del index  # Its files are mapped.
+    write_column(folder, "terms.degrees", raised)

@@ -11,7 +11,7 @@ import numpy as np
 from graphqa.language.forms import known_forms
 from graphqa.store.conventions import Conventions
 from graphqa.store.indexing.triples import Triples
-from graphqa.store.spelling import language, lexical
+from graphqa.store.spelling import language_rank, lexical
 
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[0-9])(?=[A-Z][a-z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _ABBREVIATIONS = {
@@ -44,14 +44,6 @@ def iri_words(iri: str) -> str:
 def path_words(iri: str) -> list[str]:
     """The lower-case words of all that follows an IRI's host."""
     return _SEPARATORS.sub(" ", split_humps(unquote(iri.split("/", 3)[-1]))).lower().split()
-
-
-def language_rank(literal: str) -> int:
-    """0 for plain English, 1 for a kind of English, 2 for no language and 3 for any other."""
-    if literal.endswith('"@en'):
-        return 0
-    tag = language(literal)
-    return 2 if not tag else 1 if tag.startswith("en-") else 3
 
 
 class Labels:

@@ -7,10 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from graphqa.store.indexing.labels import language_rank
 from graphqa.store.indexing.triples import Triples
 from graphqa.store.interface import Kind
-from graphqa.store.spelling import classify, lexical
+from graphqa.store.spelling import classify, language_rank, lexical
 
 _BLOCK = 1 << 16
 

@@ -29,26 +29,28 @@ def indexes_folder() -> Path:
 
 
 def cached(
-    origin: Path,
+    origin: Path | str,
     conventions: Conventions,
     stamp: str,
     build: Callable[[Path, str], object],
     progress: Callable[[str], None],
+    since: float = 0,
 ) -> tuple[Manifest, Lease]:
     """The entry for the file or folder `origin`, in the state `stamp`, under some conventions.
 
-    If it is missing, stale or damaged, `build` is given its folder and the stamp to commit.
+    If it is missing, stale, damaged or older than the time `since`, `build` is given its folder and
+    the stamp to commit. An endpoint's `origin` is its fingerprint.
     """
     key = hashlib.sha256(os.fsencode(f"{origin}\n{conventions!r}\n{FORMAT}")).hexdigest()[:24]
     entry = indexes_folder() / key
     stamp = f"{origin}\n{stamp}"
-    if found := _current(entry, stamp):
+    if found := _current(entry, stamp, since):
         return found
 
     from graphqa.store.loading.folder import writing
 
     with writing(entry, progress):
-        if not (found := _current(entry, stamp)):
+        if not (found := _current(entry, stamp, since)):
             build(entry, stamp)
             found = _current(entry, stamp)
     _prune()
@@ -63,8 +65,10 @@ def clear_indexes() -> None:
         _remove(entry)
 
 
-def _current(entry: Path, stamp: str) -> tuple[Manifest, Lease] | None:
-    with suppress(InputError):
+def _current(entry: Path, stamp: str, since: float = 0) -> tuple[Manifest, Lease] | None:
+    with suppress(InputError, FileNotFoundError):
+        if (entry / MANIFEST).stat().st_mtime < since:
+            return None
         manifest, lease = lease_current(entry)
         if manifest and lease and (manifest.stamp, manifest.encoder) == (stamp, ENCODER):
             return manifest, lease
@@ -76,7 +80,8 @@ def _prune() -> None:
     for entry in indexes_folder().iterdir():
         with suppress(InputError):
             if manifest := read_manifest(entry):
-                if not os.path.exists(manifest.stamp.rpartition("\n")[0]):
+                origin = manifest.stamp.rpartition("\n")[0]
+                if os.path.isabs(origin) and not os.path.exists(origin):
                     _remove(entry)
             elif any(entry.glob("generation-*")):
                 _remove(entry)

@@ -62,8 +62,8 @@ class Draft:
         self._sources[-1] = replace(self._sources[-1], skipped=skipped.count)
         return skipped
 
-    def add(self, source: Source, ntriples: Iterable[bytes], name: str) -> None:
-        """Add the facts of a source, which messages call `name`."""
+    def add(self, source: Source, ntriples: Iterable[bytes], name: str) -> int:
+        """Add the facts of a source, which messages call `name`, and count them."""
         number = 1 + max((each.number for each in self._sources), default=0)
         source = replace(source, number=number)
         try:
@@ -72,6 +72,7 @@ class Draft:
             hint = " To load the rest, use: graphqa load --skip-broken" if fault.skippable else ""
             raise InputError(f"{fault.at(name)} Nothing was loaded.{hint}") from fault
         self._sources.append(replace(source, statements=statements))
+        return statements
 
     def commit(self, conventions: Conventions, stamp: str = "") -> Manifest:
         """Make the store and the index, and become the folder's current generation."""
@@ -82,10 +83,13 @@ class Draft:
             triples = finish()
         return self._seal(triples, stamp)
 
-    def commit_index(self, facts: Sequence[Path], conventions: Conventions, stamp: str) -> Manifest:
-        """Become a generation that holds only another index of facts kept elsewhere."""
-        self._index(facts, conventions)
-        return self._seal(0, stamp)
+    def commit_index(
+        self, facts: Sequence[Path] | None, conventions: Conventions, stamp: str
+    ) -> Manifest:
+        """Become a generation with no store: an index of facts kept elsewhere, or of its own."""
+        own = [self._path / source.facts for source in self._sources]
+        self._index(own if facts is None else facts, conventions)
+        return self._seal(sum(source.statements for source in self._sources), stamp)
 
     def _index(self, facts: Sequence[Path], conventions: Conventions) -> None:
         text = read_facts(facts, self._meter)

@@ -1,10 +1,11 @@
 """Running a user's own SPARQL, such as a training file's gold query, on a loaded store."""
 
 import re
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from pyoxigraph import QueryBoolean, QuerySolutions, Store
+from pyoxigraph import QueryBoolean, QuerySolutions, QueryTriples, Store
 
 from graphqa.errors import BackendError, InputError
 
@@ -22,6 +23,9 @@ _DOTTED_NAME = re.compile(rf"{_VERBATIM}|(?P<name>:[\w%-]+(?:\.+[\w%-]+){{2,}})"
 _SERVICE = re.compile(r"(servic)e", re.IGNORECASE)
 _SERVICE_CLAUSE = re.compile(r"service(\s*silent)?", re.IGNORECASE)
 _UPDATE = re.compile(r"\b(INSERT|DELETE|LOAD|CLEAR|DROP|CREATE|ADD|MOVE|COPY)\s", re.IGNORECASE)
+PROLOGUE = re.compile(
+    r"\A(?:\s++|#[^\n]*+|PREFIX\s*+[^\s:]*+:\s*+<[^>]*+>|BASE\s*+<[^>]*+>)*+", re.IGNORECASE
+)
 _ONLY = "Only SELECT and ASK queries can be run"
 
 
@@ -35,19 +39,34 @@ def open_store(folder: Path) -> Store:
 
 def run_query(store: Store, sparql: str) -> bool | list[tuple[str | None, ...]]:
     """The truth of an ASK, or the rows of a SELECT with each term in N-Triples."""
-    sparql = _DOTTED_NAME.sub(_escape_dots, sparql)
-    _check(sparql)
-    try:
-        result = store.query(sparql, prefixes=_PREFIXES)
+    with running(store, sparql) as result:
         if isinstance(result, QueryBoolean):
             return bool(result)
         if isinstance(result, QuerySolutions):
             return [tuple(None if term is None else str(term) for term in row) for row in result]
+    raise InputError(f"{_ONLY}, and this one makes a graph.")
+
+
+@contextmanager
+def running(store: Store, sparql: str) -> Iterator[QueryBoolean | QuerySolutions | QueryTriples]:
+    """The result of a query that reads nothing but the store, to be consumed in the block."""
+    sparql = _DOTTED_NAME.sub(_escape_dots, sparql)
+    _check(sparql)
+    try:
+        yield store.query(sparql, prefixes=_PREFIXES)
     except OSError as error:
         raise BackendError(f"The store could not run the query: {error}") from error
     except (RuntimeError, SyntaxError) as error:
         raise InputError(f"The query cannot be run: {error}") from error
-    raise InputError(f"{_ONLY}, and this one makes a graph.")
+
+
+def for_endpoint(sparql: str) -> str:
+    """A query that passes the same checks as in `run_query`, with the same prefixes declared."""
+    _check(_DOTTED_NAME.sub(_escape_dots, sparql))
+    if not PROLOGUE.sub("", sparql).upper().startswith(("SELECT", "ASK")):
+        raise InputError(f"{_ONLY}, and this one makes a graph.")
+    lacking = (name for name in _PREFIXES if not re.search(rf"(?i:PREFIX)\s*{name}:", sparql))
+    return "".join(f"PREFIX {name}: <{_PREFIXES[name]}>\n" for name in lacking) + sparql
 
 
 def _escape_dots(match: re.Match[str]) -> str:

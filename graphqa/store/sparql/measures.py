@@ -100,7 +100,10 @@ class Measures:
         key = self.on_scale(where, value, first)
         once = [*dict.fromkeys([*by, *(s.text for s in (thing, value) if s.is_variable)])]
         adds = any(measure.function in (Function.SUM, Function.AVERAGE) for measure in measures)
-        if adds and (where.repeats or where.variables.difference(once)):
+        # An endpoint may hold one fact in several of its graphs.
+        if adds and (
+            self._patterns.dialect.remote or where.repeats or where.variables.difference(once)
+        ):
             inner, where = where, Group()
             where.subquery(Selection(once, inner, distinct=True))
         formulas = {}
@@ -111,10 +114,22 @@ class Measures:
         # With no GROUP BY, nothing at all is still one group, and its sum is zero.
         having = "" if by or self.is_complete(None, first) else NOT_EMPTY
         selection = Selection([*by, *formulas], where, formulas, False, "".join(by), having)
+        if having and self._patterns.dialect.remote:
+            selection = self._filtered(selection)
         return selection, [key._replace(text=name) for name in formulas]
+
+    def _filtered(self, selection: Selection) -> Selection:
+        """The same as a HAVING of `NOT_EMPTY`, which Virtuoso takes only after GROUP BY."""
+        size, outer = self._tokens.variable("values"), Group()
+        formulas = selection.formulas | {size: "COUNT(*)"}
+        outer.subquery(Selection(list(formulas), selection.where, formulas))
+        outer.filter(f"{size} > 0")
+        return Selection(selection.columns, outer)
 
     def is_complete(self, rows: Node | None, measure: Measure) -> bool:
         """Whether, in this graph, there are rows and each has a value of the measure."""
+        if self._patterns.dialect.remote:
+            return False
         evaluator = self._patterns.evaluator
         terms = np.zeros(1, np.int32) if rows is None else evaluator.terms(rows)
         return 0 < len(np.unique(evaluator.values(terms, measure).rows)) == len(terms)

@@ -32,10 +32,20 @@ from graphqa.store.index import Index
 from graphqa.store.interface import Terms
 from graphqa.store.shapes import listable, reached_by, unlistable
 from graphqa.store.sparql.descriptions import describe, some_fact
+from graphqa.store.sparql.dialect import Dialect
 from graphqa.store.sparql.measures import Measures, groups_rows
 from graphqa.store.sparql.scales import possible_terms
 from graphqa.store.sparql.schema import Schema
-from graphqa.store.sparql.syntax import NEVER, Group, Slot, all_of, any_of, negate, one_of
+from graphqa.store.sparql.syntax import (
+    NEVER,
+    Group,
+    Selection,
+    Slot,
+    all_of,
+    any_of,
+    negate,
+    one_of,
+)
 from graphqa.store.sparql.tokens import Tokens, can_spell, string
 from graphqa.store.spelling import datatype, language, lexical
 
@@ -46,10 +56,11 @@ _BROAD = 1000
 class Patterns:
     """Writes the patterns of one query."""
 
-    def __init__(self, index: Index) -> None:
+    def __init__(self, index: Index, dialect: Dialect) -> None:
         self.index = index
+        self.dialect = dialect
         self.evaluator = Evaluator(index, {})
-        self.tokens = Tokens()
+        self.tokens = Tokens(dialect)
         self.schema = Schema(index, self.tokens)
         self.measures = Measures(self)
 
@@ -63,7 +74,7 @@ class Patterns:
         for place, condition in enumerate(() if _needs_subquery(node) else node):
             if isinstance(condition, Among) and len(condition.terms) == 1:
                 spelling = self.index.spell(condition.terms[0])
-                if can_spell(spelling):
+                if can_spell(spelling) and len(self.dialect.twins(spelling)) == 1:
                     slot = Slot(self.tokens.constant(spelling), np.array(condition.terms, np.int32))
                     return slot, node[:place] + node[place + 1 :]
         return self.variable(node, step), node
@@ -221,20 +232,23 @@ class Patterns:
         near = (
             self.index.sources(path[0]) if start.is_variable else possible_terms(self.index, start)
         )
-        if not contains(self.index.sources(path[-1] ^ 1), near).any():
+        may_return = self.dialect.remote or contains(self.index.sources(path[-1] ^ 1), near).any()
+        if not (may_return and len(near)):
             return
-        if near[0] < self.index.literals:  # Different literals can be equal.
+        # Different literals can be equal, and to Virtuoso an IRI is not unequal to a literal.
+        if self.dialect.remote or near[0] < self.index.literals:
             group.filter(f"!sameTerm({start.text}, {end.text})")
         else:
             group.filter(f"{start.text} != {end.text}")
 
     def _list_among(self, group: Group, slot: Slot, terms: tuple[Term, ...]) -> None:
         spellings = {term: self.index.spell(term) for term in terms}
-        constants = [self.tokens.constant(text) for text in spellings.values() if can_spell(text)]
+        texts = [text for text in spellings.values() if can_spell(text)]
+        constants = [self.tokens.constant(t) for text in texts for t in self.dialect.twins(text)]
         branches = []
         if constants:
-            branches.append(Group())
-            branches[0].values(slot.text, constants)
+            branches.append(Group(repeats=len(constants) > len(texts)))
+            self._values(branches[0], slot, constants)
         for term, spelling in spellings.items():
             fact = None if can_spell(spelling) else some_fact(self.index, term)
             if fact is not None:
@@ -246,6 +260,14 @@ class Patterns:
         else:
             group.filter(NEVER)
 
+    def _values(self, group: Group, slot: Slot, constants: list[str]) -> None:
+        if not self.dialect.remote:
+            group.values(slot.text, constants)
+            return
+        table = Group()  # Virtuoso loses the results of a UNION with a bare VALUES.
+        table.values(slot.text, constants)
+        group.subquery(Selection([slot.text], table))
+
     def _test_among(self, slot: Slot, terms: tuple[Term, ...]) -> str:
         iris, tests = [], []
         for term in dict.fromkeys(terms):
@@ -254,6 +276,9 @@ class Patterns:
                 node = describe(self.evaluator, term, terms) if _is_nameless(spelling) else ()
                 described = self._constraints(slot, node).as_test()
                 tests.append(all_of([self._test_form(slot, spelling), described]))
+            elif len(twins := self.dialect.twins(spelling)) > 1:
+                texts = [string(text) for text in dict.fromkeys(map(lexical, twins))]
+                tests.append(one_of(f"STR({slot.text})", texts))
             elif term < self.index.literals:
                 tests.append(f"sameTerm({slot.text}, {self.tokens.constant(spelling)})")
             else:
@@ -280,7 +305,7 @@ class Patterns:
             return NEVER  # Neither a graph nor a query can hold half a surrogate pair.
         test = f"{_PLACES[matches.place]}(LCASE(STR({slot.text})), {string(wanted)})"
         terms = possible_terms(self.index, slot)
-        mixed = len(terms) and terms[-1] >= self.index.literals
+        mixed = self.dialect.remote or (len(terms) and terms[-1] >= self.index.literals)
         return all_of([f"isLiteral({slot.text})", test]) if mixed else test
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from graphqa.graphs.query import Arithmetic, Ask, Function, Measure, Order, Query, Select
 from graphqa.store.index import Index
 from graphqa.store.shapes import may_be_missing, order_of, scale_of, shows_terms
+from graphqa.store.sparql.dialect import LOCAL, Dialect
 from graphqa.store.sparql.measures import NO_ROW, NOT_EMPTY, groups_rows
 from graphqa.store.sparql.patterns import Patterns
 from graphqa.store.sparql.scales import Key
@@ -17,9 +18,9 @@ from graphqa.store.sparql.syntax import Group, Selection, Slot, any_of
 _THE_ROW = Measure()
 
 
-def compile_query(index: Index, query: Query) -> str:
+def compile_query(index: Index, query: Query, dialect: Dialect = LOCAL) -> str:
     """SPARQL that selects exactly the query's columns, with the rows that `run` gives."""
-    patterns = Patterns(index)
+    patterns = Patterns(index, dialect)
     if isinstance(query, Ask):
         body = f"ASK {patterns.listing(*patterns.slot(query.node)).block()}"
     else:
@@ -113,7 +114,7 @@ class _Table:
 
     def _without_phantoms(self, selection: Selection, measure: Measure) -> Selection:
         """Where GROUP BY finds no group, rdflib still gives a row, with nothing bound."""
-        if not selection.group_by:
+        if not selection.group_by or self._patterns.dialect.remote:
             return selection
         rows = self._patterns.evaluator.terms(self._rows)
         values = self._patterns.evaluator.values(rows, measure)

@@ -7,7 +7,7 @@ a sort. So every comparison, aggregate and sort is over a key of one kind, behin
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -18,7 +18,7 @@ from graphqa.store.index import Index
 from graphqa.store.interface import Kind, Terms
 from graphqa.store.sparql.syntax import ALWAYS, NEVER, Group, Slot, all_of, any_of, one_of
 from graphqa.store.sparql.tokens import Tokens, string
-from graphqa.store.spelling import PLAIN_DATE, PLAIN_NUMBER, XSD, datatype, lexical
+from graphqa.store.spelling import DATE_TYPES, PLAIN_DATE, PLAIN_NUMBER, XSD, datatype, lexical
 
 _STRING = XSD + "string"
 _DECIMAL, _DOUBLE, _FLOAT = XSD + "decimal", XSD + "double", XSD + "float"
@@ -76,7 +76,7 @@ def key(index: Index, tokens: Tokens, group: Group, slot: Slot, scale: Scale) ->
     """The slot's value on a scale. A filter is added to `group` if some values are not on it."""
     value, terms = slot.text, possible_terms(index, slot)
     if scale is Scale.TEXT:
-        if len(terms) and terms[-1] >= index.literals:
+        if tokens.dialect.remote or (len(terms) and terms[-1] >= index.literals):
             group.filter(f"isLiteral({value})")
         return Key(f"STR({value})")
     if isinstance(slot.origin, np.ndarray):
@@ -86,6 +86,9 @@ def key(index: Index, tokens: Tokens, group: Group, slot: Slot, scale: Scale) ->
         if (slot.origin, scale) not in cache:
             cache[slot.origin, scale] = _census(index, terms, scale)
         census = cache[slot.origin, scale]
+    if tokens.dialect.remote:
+        usual = DATE_TYPES if scale is Scale.DATE else () if census.datatypes else (_DECIMAL,)
+        census = replace(census, datatypes=census.datatypes.union(usual), strays=True, things=True)
     if census.strays:
         group.filter(_guard(tokens, value, census, scale))
     return Key(f"STR({value})") if scale is Scale.DATE else _number(tokens, value, census)

@@ -12,10 +12,12 @@ from graphqa.graphs.query import Among, AnyOf, IsA, Node, Related, Step
 from graphqa.store.arrays import contains
 from graphqa.store.index import LIST_MEMBER, Alternative, Index, Link
 from graphqa.store.interface import Kind, Terms
+from graphqa.store.sparql.dialect import Whole
 from graphqa.store.sparql.scales import possible_terms
 from graphqa.store.sparql.syntax import ALWAYS, Group, Slot, all_of, alternation, negate, one_of
 from graphqa.store.sparql.tokens import SAME_AS, Tokens, can_spell, can_spell_iri, string
 
+_RDFS = "http://www.w3.org/2000/01/rdf-schema#"
 _LONGEST_CHAIN = 24
 """How far a transitive property is written out, if its IRI cannot go in a property path."""
 _MOST_LISTED = 8
@@ -53,7 +55,10 @@ class Schema:
     def step(self, group: Group, start: Slot, step: Step, end: Slot, *fresh: Slot) -> None:
         """Say that `step` leads from one slot to another. Nothing else binds those in `fresh`."""
         near, far = self._index.sources(step), self._index.sources(step ^ 1)
-        alternatives = self._index.alternatives(step)
+        alternatives, key = self._index.alternatives(step), self._index.steps.keys[step]
+        if whole := self._tokens.dialect.whole:
+            link = Link(key.removeprefix("^"), key.startswith("^"))
+            alternatives = whole.alternatives.get(link, alternatives)
         chained = any(a.transitive for a in alternatives) and self._has_merged(near)
         chained = chained and self._has_merged(far)
         before = chained or self._is_merged(start, near)
@@ -78,6 +83,8 @@ class Schema:
         classes, ends = index.derivation(category)
         merged = self._is_merged(member, index.members(category))
         types = [Link(iri, False) for iri in index.typing.properties]
+        if (whole := self._tokens.dialect.whole) and can_spell_iri(index.classes.keys[category]):
+            return self._by_schema(member, category, whole)
         ways = []
         if classes:
             typed = Group()
@@ -98,16 +105,49 @@ class Schema:
             if any(link.backwards for link in ends) and (listing or self._may_be_literal(member)):
                 implied.filter(f"!isLiteral({member.text})")
             if index.classes.asserted.any():
-                typed, kind = Group(), self._tokens.variable("class")
-                self._links(typed, member.text, types, kind, self._is_merged(member, None))
-                telling = self._among(kind, index.typing.ignored, negated=True)
-                typed.filter(all_of([f"isIRI({kind})", telling]))
-                implied.filter(negate(typed.as_test()))
+                implied.filter(self._is_untyped(member, types))
                 merged = merged or self._is_merged(member, None)
             ways.append(implied)
         for way in ways if merged and listing else ():
             self._represent(way, member)
         return ways
+
+    def _by_schema(self, member: Slot, category: int, whole: Whole) -> list[Group]:
+        """The same ways, through whatever subclasses, domains and ranges the engine holds."""
+        tokens, (classes, ends) = self._tokens, self._index.derivation(category)
+        key, types = self._index.classes.keys[category], [Link(t, False) for t in whole.types]
+        listed = whole.narrower(key)
+
+        def belongs(group: Group, subject: str, verb: str) -> None:
+            if listed is None:
+                upward = "|".join(map(tokens.iri, whole.subclasses))
+                group.triple(subject, f"{verb}/({upward})*", tokens.iri(key))
+            elif len(listed) == 1:
+                group.triple(subject, verb, tokens.iri(key))
+            else:
+                group.triple(subject, verb, kind := tokens.variable("class"))
+                group.filter(self._among(kind, listed))
+            group.repeats |= listed != [key]
+
+        ways = []
+        for iri in whole.types:
+            ways.append(Group())
+            belongs(ways[-1], member.text, tokens.verb(iri))
+        for axiom in ("domain", "range") if ends or not classes else ():
+            way, verb, other = Group(repeats=True), *map(tokens.variable, ("property", "any"))
+            belongs(way, verb, tokens.iri(_RDFS + axiom))
+            way.triple(*(member.text, verb, other)[:: 1 if axiom == "domain" else -1])
+            way.filter(f"!isLiteral({member.text})" if axiom == "range" else ALWAYS)
+            way.filter(self._is_untyped(member, types) if types else ALWAYS)
+            ways.append(way)
+        return ways
+
+    def _is_untyped(self, member: Slot, types: Sequence[Link]) -> str:
+        typed, kind = Group(), self._tokens.variable("class")
+        self._links(typed, member.text, types, kind, self._is_merged(member, None))
+        telling = self._among(kind, self._index.typing.ignored, negated=True)
+        typed.filter(all_of([f"isIRI({kind})", telling]))
+        return negate(typed.as_test())
 
     def _may_be_literal(self, slot: Slot) -> bool:
         terms = possible_terms(self._index, slot)
@@ -153,7 +193,10 @@ class Schema:
             verb = "|".join(verbs)
             if transitive:
                 verb = f"({verb})" if len(verbs) > 1 or links[0].backwards else verb
-                verb = f"({self._same()}*/{verb})+" if chained else f"{verb}+"
+                if longest := self._tokens.dialect.longest(links):
+                    verb = "|".join("/".join([verb] * n) for n in range(1, longest + 1))
+                else:
+                    verb = f"({self._same()}*/{verb})+" if chained else f"{verb}+"
             elif chained:
                 verb = f"{self._same()}*/{verb}"
             options.append(verb)

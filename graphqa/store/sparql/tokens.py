@@ -9,7 +9,8 @@ from decimal import Decimal
 
 import pyoxigraph
 
-from graphqa.store.index import LIST_MEMBER
+from graphqa.store.index import LIST_MEMBER, Link
+from graphqa.store.sparql.dialect import Dialect
 from graphqa.store.spelling import XSD, datatype, language, lexical
 
 _RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
@@ -72,7 +73,8 @@ def can_spell(spelling: str) -> bool:
 class Tokens:
     """Spells the parts of one query, and remembers the prefixes and variables that it has used."""
 
-    def __init__(self) -> None:
+    def __init__(self, dialect: Dialect) -> None:
+        self.dialect = dialect
         self._prefixes: dict[str, str] = {}
         self._variables: set[str] = set()
 
@@ -101,7 +103,10 @@ class Tokens:
 
     def verb(self, iri: str) -> str:
         if iri == LIST_MEMBER:
-            return f"({self.iri(_RDF + 'rest')}*/{self.iri(_RDF + 'first')})"
+            rest, first = self.iri(_RDF + "rest"), self.iri(_RDF + "first")
+            if longest := self.dialect.longest((Link(_RDF + "rest", False),)):
+                return f"({'|'.join(f'{rest}/' * n + first for n in range(longest))})"
+            return f"({rest}*/{first})"
         return "a" if iri == _RDF + "type" else self.iri(iri)
 
     def xsd(self, name: str) -> str:

@@ -1,0 +1,125 @@
+"""The `Store` of a graph that is too large to copy. Each question gets an excerpt of its own."""
+
+from __future__ import annotations
+
+import tempfile
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
+from pathlib import Path
+
+from graphqa.language.forms import stem
+from graphqa.language.tokens import name_words
+from graphqa.store.conventions import Conventions
+from graphqa.store.endpoint.clauses import bounded, nodes, union
+from graphqa.store.endpoint.client import Client
+from graphqa.store.endpoint.copying import ntriples
+from graphqa.store.endpoint.lookup import Found, look_up, searching
+from graphqa.store.endpoint.neighbourhood import Neighbourhood, Roles
+from graphqa.store.endpoint.settings import variable
+from graphqa.store.endpoint.store import EndpointStore
+from graphqa.store.endpoint.summary import Summary
+from graphqa.store.glossary import Glossary, label_words
+from graphqa.store.index import Link
+from graphqa.store.indexing import index_ntriples
+from graphqa.store.indexing.labels import iri_words
+from graphqa.store.indexing.triples import OWL
+from graphqa.store.interface import Store
+from graphqa.store.sparql.dialect import Whole
+from graphqa.store.sparql.tokens import SAME_AS, can_spell
+from graphqa.store.spelling import lexical
+
+_THINGS = 8
+_KEPT = 40
+_CLASSES = 4
+_NAME_PROPERTIES = 6
+_PROBES = 5
+_EQUIVALENT = OWL + "equivalentClass"
+
+
+class LiveStore(EndpointStore):
+    """Its own index is that of the summary, which shows the schema but answers no question."""
+
+    def __init__(self, folder: Path, client: Client, conventions: Conventions, facts: Path) -> None:
+        super().__init__(folder, client, conventions)
+        self._summary = summary = Summary(facts, client, conventions)
+        steps = self.steps
+        columns = nodes(steps.keys[step] for step in steps.naming.nonzero()[0].tolist())
+        names = list(dict.fromkeys(summary.in_use(conventions.names) + columns))
+        self._naming = names + summary.in_use(conventions.aliases)
+        roles = [summary.in_use(role) for role in (conventions.types, conventions.subclasses)]
+        self._roles = Roles(names[:_NAME_PROPERTIES], *roles)
+        types, subclasses = ([lexical(verb) for verb in role] for role in roles)
+        upward = [Link(iri, False) for iri in subclasses]
+        if summary.in_use([_EQUIVALENT]):
+            upward += [Link(_EQUIVALENT, False), Link(_EQUIVALENT, True)]
+        whole = Whole(
+            summary.alternatives, types, subclasses, partial(self.chains.narrower, upward)
+        )
+        self.dialect = self.dialect._replace(whole=whole)
+        if client.endpoint.text_search:
+            self._check_search()
+
+    @property
+    def breadth(self) -> int:
+        return 2 * self._summary.properties
+
+    def around(
+        self, text: str, kept: Sequence[str], choose: Callable[[Store], Sequence[int]]
+    ) -> EndpointStore:
+        found = look_up(self.client, text, self._naming)
+        candidates = self._excerpt(found, self.glossary)
+        things = [*kept[:_KEPT], *map(candidates.index.spell, choose(candidates)[:_THINGS])]
+        things[2:2] = self._classes_in(text)
+        twins = dict.fromkeys(twin for thing in things for twin in self.dialect.twins(thing))
+        Neighbourhood(self.client, self._roles, found).gather(list(filter(can_spell, twins)))
+        types = self._roles.types
+        vocabulary = {p for _, p, _ in found.facts} | {o for _, p, o in found.facts if p in types}
+        found.facts.extend(self._summary.facts_on(vocabulary))
+        return self._excerpt(found)
+
+    def _excerpt(self, found: Found, glossary: Glossary | None = None) -> EndpointStore:
+        facts = (fact for fact in found.facts if lexical(fact[1]) != SAME_AS)
+        with tempfile.TemporaryDirectory(prefix="graphqa-", ignore_cleanup_errors=True) as folder:
+            index_ntriples([ntriples(facts)], Path(folder), self.conventions, None, found.degrees)
+            return _Excerpt(Path(folder), self, glossary)
+
+    def _classes_in(self, text: str) -> list[str]:
+        """The classes whose labels the words match best."""
+        stems = set(map(stem, name_words(text)))
+        shares = [(len(words & stems) / len(words), key) for key, words in self._class_words]
+        return [key for share, key in sorted(shares, reverse=True)[:_CLASSES] if share >= 0.5]
+
+    @cached_property
+    def _class_words(self) -> list[tuple[str, set[str]]]:
+        found = []
+        for key in self._summary.classes:
+            names = [lexical(o) for s, p, o in self._summary.about(key) if p in self._naming]
+            for label in names or [iri_words(lexical(key))]:
+                found += [(key, set(map(stem, words))) for words in [label_words(label)] if words]
+        return found
+
+    def _check_search(self) -> None:
+        """A server with no text index finds nothing, and does not say why."""
+        names = [entry.name for entry in self.names.completions("", 20 * _PROBES)]
+        words = [w for name in names for w in name.split() if w.isalpha() and len(w) > 3]
+        probes = [bounded("?thing", searching(self.client, [word]), 1) for word in words[:_PROBES]]
+        if probes and not self.client.sample(f"SELECT ?thing WHERE {{ {union(probes)} }}"):
+            raise self.client.failure(
+                f'finds nothing by its text search, not even "{words[0]}", which is in a name. '
+                f"Build the server's text index, or mend or unset {variable('text_search')}."
+            )
+
+
+class _Excerpt(EndpointStore):
+    def __init__(self, folder: Path, whole: LiveStore, glossary: Glossary | None) -> None:
+        super().__init__(folder, whole.client, whole.conventions)
+        self.chains, self.dialect = whole.chains, whole.dialect
+        self._breadth, self._glossary = whole.breadth, glossary or super().glossary
+
+    @property
+    def breadth(self) -> int:
+        return max(self._breadth, super().breadth)
+
+    @property
+    def glossary(self) -> Glossary:
+        return self._glossary
