@@ -15,6 +15,7 @@ from graphqa.language.encoder import DIMENSIONS, Floats, encode
 from graphqa.language.forms import known_forms, lemma, opposites, word_table
 from graphqa.language.tokens import Token
 from graphqa.language.values import Span, Value
+from graphqa.store.arrays import distinct
 from graphqa.store.glossary import Glossary
 
 _ASKED = {"who": "person", "where": "location", "when": "date"}
@@ -165,7 +166,7 @@ class Wording:
         """Three rows: the cosine with each label, that with each gloss, and the projection's score."""
         missing = elements[np.isnan(self._cosines[0].take(elements))]
         if len(missing):
-            missing = np.unique(missing)
+            missing = distinct(missing)
             self._cosines[0, missing] = self._glossary.label_vectors(missing) @ self.vector
             self._cosines[1:, missing] = self._views @ self._glossary.gloss_vectors(missing).T
         return self._cosines.take(elements, axis=1)
