@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import tempfile
-from collections.abc import Callable, Sequence
-from functools import cached_property, partial
+from collections.abc import Callable, Sequence, Set
+from functools import partial
 from pathlib import Path
 
 from graphqa.language.forms import stem
@@ -18,17 +18,16 @@ from graphqa.store.endpoint.neighbourhood import Neighbourhood, Roles
 from graphqa.store.endpoint.settings import variable
 from graphqa.store.endpoint.store import EndpointStore
 from graphqa.store.endpoint.summary import Summary
-from graphqa.store.glossary import Glossary, label_words
+from graphqa.store.glossary import Glossary
 from graphqa.store.index import Link
 from graphqa.store.indexing import index_ntriples
-from graphqa.store.indexing.labels import iri_words
 from graphqa.store.indexing.triples import OWL
 from graphqa.store.interface import Store
 from graphqa.store.sparql.dialect import Whole
 from graphqa.store.sparql.tokens import SAME_AS, can_spell
 from graphqa.store.spelling import lexical
 
-_THINGS = 8
+_THINGS = 10
 _KEPT = 40
 _CLASSES = 4
 _NAME_PROPERTIES = 6
@@ -47,7 +46,7 @@ class LiveStore(EndpointStore):
         names = list(dict.fromkeys(summary.in_use(conventions.names) + columns))
         self._naming = names + summary.in_use(conventions.aliases)
         roles = [summary.in_use(role) for role in (conventions.types, conventions.subclasses)]
-        self._roles = Roles(names[:_NAME_PROPERTIES], *roles)
+        self._roles = Roles(names[:_NAME_PROPERTIES], roles[0], roles[1], summary.alternatives)
         types, subclasses = ([lexical(verb) for verb in role] for role in roles)
         upward = [Link(iri, False) for iri in subclasses]
         if summary.in_use([_EQUIVALENT]):
@@ -56,18 +55,24 @@ class LiveStore(EndpointStore):
             summary.alternatives, types, subclasses, partial(self.chains.narrower, upward)
         )
         self.dialect = self.dialect._replace(whole=whole)
+        self._class_words = [
+            (key, words) for key in summary.classes if (words := summary.stems(key))
+        ]
+        schema = (*summary.properties, *summary.classes, *summary.ranges)
+        self.stems: Set[str] = {word for term in schema for word in summary.stems(term)}
+        """Those of the words of the whole schema."""
         if client.endpoint.text_search:
             self._check_search()
 
     @property
     def breadth(self) -> int:
-        return 2 * self._summary.properties
+        return 2 * len(self._summary.properties)
 
     def around(
         self, text: str, kept: Sequence[str], choose: Callable[[Store], Sequence[int]]
     ) -> EndpointStore:
         found = look_up(self.client, text, self._naming)
-        candidates = self._excerpt(found, self.glossary)
+        candidates = self._excerpt(found)
         things = [*kept[:_KEPT], *map(candidates.index.spell, choose(candidates)[:_THINGS])]
         things[2:2] = self._classes_in(text)
         twins = dict.fromkeys(twin for thing in things for twin in self.dialect.twins(thing))
@@ -77,26 +82,17 @@ class LiveStore(EndpointStore):
         found.facts.extend(self._summary.facts_on(vocabulary))
         return self._excerpt(found)
 
-    def _excerpt(self, found: Found, glossary: Glossary | None = None) -> EndpointStore:
+    def _excerpt(self, found: Found) -> EndpointStore:
         facts = (fact for fact in found.facts if lexical(fact[1]) != SAME_AS)
         with tempfile.TemporaryDirectory(prefix="graphqa-", ignore_cleanup_errors=True) as folder:
             index_ntriples([ntriples(facts)], Path(folder), self.conventions, None, found.degrees)
-            return _Excerpt(Path(folder), self, glossary)
+            return _Excerpt(Path(folder), self)
 
     def _classes_in(self, text: str) -> list[str]:
         """The classes whose labels the words match best."""
         stems = set(map(stem, name_words(text)))
         shares = [(len(words & stems) / len(words), key) for key, words in self._class_words]
         return [key for share, key in sorted(shares, reverse=True)[:_CLASSES] if share >= 0.5]
-
-    @cached_property
-    def _class_words(self) -> list[tuple[str, set[str]]]:
-        found = []
-        for key in self._summary.classes:
-            names = [lexical(o) for s, p, o in self._summary.about(key) if p in self._naming]
-            for label in names or [iri_words(lexical(key))]:
-                found += [(key, set(map(stem, words))) for words in [label_words(label)] if words]
-        return found
 
     def _check_search(self) -> None:
         """A server with no text index finds nothing, and does not say why."""
@@ -111,10 +107,12 @@ class LiveStore(EndpointStore):
 
 
 class _Excerpt(EndpointStore):
-    def __init__(self, folder: Path, whole: LiveStore, glossary: Glossary | None) -> None:
+    """Some facts, which are ranked as if the whole schema were there."""
+
+    def __init__(self, folder: Path, whole: LiveStore) -> None:
         super().__init__(folder, whole.client, whole.conventions)
         self.chains, self.dialect = whole.chains, whole.dialect
-        self._breadth, self._glossary = whole.breadth, glossary or super().glossary
+        self._breadth, self._glossary = whole.breadth, _Glossary(folder, whole.stems)
 
     @property
     def breadth(self) -> int:
@@ -123,3 +121,12 @@ class _Excerpt(EndpointStore):
     @property
     def glossary(self) -> Glossary:
         return self._glossary
+
+
+class _Glossary(Glossary):
+    def __init__(self, folder: Path, stems: Set[str]) -> None:
+        super().__init__(folder)
+        self._stems = stems
+
+    def has_word(self, word: str) -> bool:
+        return stem(word) in self._stems or super().has_word(word)

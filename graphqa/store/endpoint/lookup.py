@@ -20,7 +20,7 @@ _LONGEST_SEARCH = 4
 _SEARCHES = 16
 _READ = 2000
 """How many matches of one search are looked through for the best-connected."""
-_KEPT = 6
+_KEPT = 10
 _VALUES = 200
 _COLUMNS = "?thing ?property ?name"
 

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from graphqa.store.endpoint.clauses import bounded, in_english, union, values
 from graphqa.store.endpoint.client import Client
 from graphqa.store.endpoint.lookup import Found
 from graphqa.store.endpoint.results import Row
+from graphqa.store.index import Alternative, Link
 from graphqa.store.sparql.dialect import plain
 from graphqa.store.sparql.tokens import can_spell
 from graphqa.store.spelling import lexical
@@ -37,6 +38,8 @@ class Roles(NamedTuple):
     names: Sequence[str]
     types: Sequence[str]
     subclasses: Sequence[str]
+    alternatives: Mapping[Link, tuple[Alternative, ...]]
+    """What each link stands for. A fact that is also stated by its inverse is counted once."""
 
 
 class _Way(NamedTuple):
@@ -71,11 +74,17 @@ class Neighbourhood:
             for rank, thing in enumerate(things)
             for outward in ((False,) if thing[0] == '"' else (False, True))
         )
-        ways, degrees = [], Counter[str]()
+        ways = []
         for side, verb, size in self._client.sample(f"SELECT ?side ?p ?size {{ {union(counts)} }}"):
             rank, outward = divmod(int(lexical(side)), 2)
             ways.append(_Way(rank, int(lexical(size)), things[rank], verb, bool(outward)))
-            degrees[plain(things[rank])] += ways[-1].size
+        sizes = {}
+        for way in sorted(ways):
+            link = Link(lexical(way.verb), not way.outward)
+            sizes[way.thing, self._roles.alternatives.get(link, link)] = way.size
+        degrees = Counter[str]()
+        for (thing, _), facts in sizes.items():
+            degrees[plain(thing)] += facts
         self._found.degrees.update(degrees)
         return sorted(way for way in ways if can_spell(way.verb))
 
@@ -133,8 +142,8 @@ class Neighbourhood:
             patterns.append(f"{{ SELECT ?s ?p WHERE {{ {narrow} }} {_FACT}")
         branches = [bounded(_FACT, pattern, _SECOND_STEPS) for pattern in patterns]
         for way in [way for way in ways if self._is_class(way) and way.verb not in types][:_FEW]:
-            members = (f"{way.reaching('?o')} {_FACT} FILTER(?p = {verb})" for verb in types)
-            branches += [bounded(_FACT, pattern, 3 * _FEW) for pattern in members]
+            members = (bounded("?s", f"{way.reaching('?c')} ?s {t} ?c", 3 * _FEW) for t in types)
+            branches += [bounded(_FACT, f"{some} {_FACT}", _SECOND_STEPS) for some in members]
         # A blank node cannot be asked for by its label, so its facts come with the way to it.
         for way in list(dict.fromkeys(turns[end][1] for end in ends if end[0] == "_"))[:_CROWDS]:
             blanks = bounded("?m", f"{way.reaching('?m')} FILTER(isBlank(?m))", _WIDEST)

@@ -6,17 +6,21 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
+from graphqa.language.forms import stem
 from graphqa.store.conventions import Conventions
 from graphqa.store.endpoint.clauses import batches, bounded, facts_about, in_english, nodes, union
 from graphqa.store.endpoint.client import Client
 from graphqa.store.endpoint.copying import ntriples
 from graphqa.store.endpoint.results import Row
+from graphqa.store.glossary import label_words
 from graphqa.store.index import Alternative, Link
 from graphqa.store.indexing.interning import Interner
+from graphqa.store.indexing.labels import iri_words, split_humps
 from graphqa.store.indexing.relations import find_relations, turn
 from graphqa.store.indexing.triples import OWL, RDF, RDFS
 from graphqa.store.loading.facts import read_facts
 from graphqa.store.sparql.tokens import can_spell
+from graphqa.store.spelling import language_rank, lexical
 
 _MOST_AXIOMS = 50_000
 _SAMPLE = 2000
@@ -67,6 +71,7 @@ class Summary:
         self._client, self._conventions = client, conventions
         text = b"".join(read_facts([file]))
         facts = [tuple(line[:-2].split(" ", 2)) for line in text.decode().split("\n")[:-1]]
+        self._names = set(nodes(conventions.names))
         self._used = {verb for _, verb, _ in facts}
         self._known = {term for fact in facts for term in fact}
         self._about: dict[str, list[Row]] = defaultdict(list)
@@ -84,8 +89,9 @@ class Summary:
         )
         """Those that are declared, or that the sample shows."""
         bearing = set(nodes((RDFS + "domain", *conventions.claims)))
-        self.properties = len(self._used | {s for s, p, _ in facts if p in bearing})
-        """About how many the graph has."""
+        self.properties = sorted(self._used | {s for s, p, _ in facts if p in bearing})
+        """Likewise."""
+        self.ranges = sorted({o for _, p, o in facts if p in (f"<{RDFS}domain>", f"<{RDFS}range>")})
         self.alternatives = _alternatives(facts)
         """For each link that the schema relates to another, all that make up its step."""
 
@@ -93,8 +99,11 @@ class Summary:
         """Those of some conventional properties that the graph uses."""
         return [iri for iri in nodes(properties) if iri in self._used]
 
-    def about(self, term: str) -> Sequence[Row]:
-        return self._about.get(term, ())
+    def stems(self, term: str) -> set[str]:
+        """Those of the words that a property or class is called by."""
+        names = [o for s, p, o in self._about.get(term, ()) if s == term and p in self._names]
+        label = lexical(min(names, key=language_rank)) if names else iri_words(lexical(term))
+        return set(map(stem, label_words(split_humps(label))))
 
     def facts_on(self, terms: Iterable[str]) -> list[Row]:
         """What the schema says of some properties and classes, and of those that it then names."""
@@ -107,7 +116,7 @@ class Summary:
             self._known.update(strangers)
         facts, waiting = set(), list(seen)
         while waiting:
-            for fact in self.about(waiting.pop()):
+            for fact in self._about.get(waiting.pop(), ()):
                 facts.add(fact)
                 waiting += {fact[0], fact[2]} - seen
                 seen.update((fact[0], fact[2]))

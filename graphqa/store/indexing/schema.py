@@ -50,7 +50,7 @@ def schema_terms(triples: Triples, conventions: Conventions) -> Mask:
 
 
 def fact_properties(triples: Triples, schema: Mask, conventions: Conventions) -> list[str]:
-    """The properties that make steps: not `rdf:type`, axioms, or mere notes on the vocabulary.
+    """The properties that make steps: not types, axioms, or mere notes on the vocabulary.
 
     A property is kept or left out whole, so that a step is just what its triple pattern matches.
     """
@@ -63,7 +63,7 @@ def fact_properties(triples: Triples, schema: Mask, conventions: Conventions) ->
     )
     kept = []
     for iri, (subjects, _) in triples.facts.items():
-        if iri == RDF + "type" or _is_axiom(iri, conventions):
+        if iri in (RDF + "type", *conventions.types) or _is_axiom(iri, conventions):
             continue
         is_note = iri in notes or iri.startswith((RDF, RDFS, LIST_MEMBER))
         if not np.all(schema[subjects]) or (not is_note and np.any(classes[subjects])):
