@@ -104,7 +104,7 @@ def test_an_rdflib_dataset_counts_each_fact_once_and_leaves_nothing_behind():
 def test_what_is_no_knowledge_base_is_refused(tmp_path):
     (tmp_path / "table.csv").touch()
     for kb, message in [
-        ("https://example.org/sparql", "is a URL"),
+        ("ftp://127.0.0.1/graph.ttl", "is a URL"),
         (tmp_path, "is not a knowledge base"),
         (tmp_path / "absent", "no such file or folder"),
         (tmp_path / "table.csv", "should end in .ttl"),
