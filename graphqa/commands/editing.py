@@ -1,18 +1,15 @@
 """The shell's line editor: history that lasts, and completion of the graph's names."""
 
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 
-from graphqa.answering.result import answer_of, name_of
+from graphqa.answering.completion import begun_names
 from graphqa.cache import cache_folder
 from graphqa.commands.output.layout import one_line
-from graphqa.language.tokens import name_words
 from graphqa.store.interface import Store
 
 _REMEMBERED = 1000
 _OFFERED = 30
-_LONGEST_NAME = 6
 
 
 @contextmanager
@@ -52,18 +49,8 @@ def completions(store: Store, commands: Sequence[str], line: str) -> list[str]:
     """The line with its command completed, or else the longest name that it ends in part of."""
     if line.startswith(":"):
         return [command for command in commands if command.startswith(line)]
-    for word in list(re.finditer(r"\b\w", line))[-_LONGEST_NAME:]:
-        before, begun = line[: word.start()], line[word.start() :]
-        prefix = " ".join(name_words(begun)) + " " * begun.endswith(" ")
-        entries = store.names.completions(prefix, _OFFERED) if prefix.strip() else []
-        labels = [name_of(answer_of(cell)) for cell in store.cells([e.term for e in entries])]
-        fitting = [
-            label
-            for label in dict.fromkeys(map(one_line, labels))
-            if name_words(label[: len(begun)]) == name_words(begun)
-        ]
-        if len(fitting) == 1:
-            return [before + fitting[0]]
-        if fitting:  # The line is cut back to what these share, so each keeps all that was typed.
-            return [line + label[len(begun) :] for label in fitting]
-    return []
+    start, names = begun_names(store, line, _OFFERED)
+    if len(names) == 1:
+        return [line[:start] + one_line(names[0])]
+    # The line is cut back to what these share, so each keeps all that was typed.
+    return [line + one_line(name)[len(line) - start :] for name in names]

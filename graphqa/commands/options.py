@@ -23,7 +23,7 @@ _OPTIONS = (
         "--kb",
         metavar="KB",
         type=PATH,
-        help="A folder made by load, or an RDF file. Default: the bundled graph.",
+        help="A folder made by load, an RDF file or a SPARQL URL. Default: the bundled graph.",
     ),
     click.option(
         "--model",
@@ -62,8 +62,8 @@ def engine_options(command: Command) -> Command:
     return command
 
 
-def open_engine(options: EngineOptions) -> GraphQA:
-    """The engine, with the progress of any indexing on stderr."""
+def open_engine(options: EngineOptions, report: Callable[[str], None] | None = None) -> GraphQA:
+    """The engine, with the progress of any indexing on stderr, or else told to `report`."""
     from graphqa.answering.engine import GraphQA
     from graphqa.learning.confidence import DEFAULT_CONFIDENCE
 
@@ -75,5 +75,5 @@ def open_engine(options: EngineOptions) -> GraphQA:
             vocabulary=options["vocabulary"],
             min_confidence=DEFAULT_CONFIDENCE if least is None else least,
             today=options["today"],
-            progress=progress,
+            progress=report or progress,
         )

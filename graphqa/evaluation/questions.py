@@ -76,6 +76,11 @@ def read_entries(path: str | PathLike[str]) -> list[Question | Mistake]:
     return [_entry(record, at, f"{name}, {where}") for at, (where, record) in enumerate(items, 1)]
 
 
+def entry_of(item: object, position: int) -> Question | Mistake:
+    """The entry for a JSON value, at some position in a list of questions."""
+    return _entry(_record(item), position, f"Question {position}")
+
+
 def _name(path: str | PathLike[str]) -> str:
     return "standard input" if str(path) == "-" else str(path)
 
