@@ -21,6 +21,7 @@ from graphqa.learning.model import Model, check_replaceable, read_model, write_m
 from graphqa.learning.perceptron import Schedule
 from graphqa.learning.sentences.corpus import read_sentences
 from graphqa.learning.sentences.streaming import SAMPLE, Job
+from graphqa.learning.sentences.training import train_on_sentences
 from graphqa.learning.training import Course, Plan, Report, survey, train
 from graphqa.store.conventions import DEFAULT
 from graphqa.store.knowledge_base import KnowledgeBase, Origin, open_kb
@@ -70,7 +71,7 @@ def train_model(
     scheduler: str | None = None,
     report: Report = lambda *_: None,
 ) -> Outcome:
-    """Train on files of `sentences`, then of `questions`, and write `out`, as `graphqa train` does.
+    """Train on files of `questions`, of `sentences` or both, as `graphqa train` does.
 
     Training starts from `model`, or else the base model. `report` is told a stage, how much of it
     is done, and out of how much. Every input is checked before any training, but a file of
@@ -101,11 +102,10 @@ def train_model(
             holds.enter_context(cluster(scheduler, [_index(graph), Path(out).absolute().parent]))
         fates: Mapping[str, int] = {}
         if texts:
-            from graphqa.learning.sentences.training import train_on_sentences
-
             job = Job(texts, _index(graph), sample or SAMPLE, seed, start.entries)
-            start, fates = train_on_sentences(job, start, plan, glosses, checkpoint, report)
-        trained = train([course], start, plan, report) if asked else start
+            trained, fates = train_on_sentences(job, course, start, plan, checkpoint, report)
+        else:
+            trained = train([course], start, plan, report)
         write_model(trained, out)
         if texts:
             checkpoint.unlink(missing_ok=True)

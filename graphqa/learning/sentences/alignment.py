@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from graphqa.graphs.query import Path
+from graphqa.grounding.clues import IDENTITY
 from graphqa.grounding.weights import LOCAL, Parameters
 from graphqa.learning.sentences.clauses import BE, CALLED
 from graphqa.learning.sentences.tally import Usage
@@ -72,7 +73,9 @@ def _cues(predicate: Predicate) -> dict[str, float]:
     word, near, far, _, far_type = predicate
     if word.startswith("="):
         return {word: 1.0} if far == "arg1" else {}
+    if far == CALLED:
+        return {IDENTITY: 1.0}
     if word == BE:
-        return {f"{far}/{far}": 1.0} if near == "arg1" and far not in ("mod", "of", CALLED) else {}
+        return {f"{far}/{far}": 1.0} if near == "arg1" and far not in ("mod", "of") else {}
     roles = [far, "when" if far_type == "date" else "where"] if far in _PLACES else [far]
     return {word: _BARE} | {f"{word}/{role}": 1 - _BARE for role in roles}

@@ -11,7 +11,7 @@ from graphqa.ccg.logic import Word
 from graphqa.ccg.names import guess_names
 from graphqa.ccg.parser import parse
 from graphqa.graphs.ungrounded import UngroundedGraph, Vertex, ungrounded_graph
-from graphqa.grounding.wording import NEGATIONS
+from graphqa.grounding.word_kinds import NEGATIONS
 from graphqa.language.forms import known_forms, lemma
 from graphqa.language.tokens import Token
 from graphqa.language.values import Span, Value

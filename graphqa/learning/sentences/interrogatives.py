@@ -37,7 +37,7 @@ def interrogative(part: Part, term: int, path: Path, facts: Facts, random: Rando
     if kind == Kind.DATE:
         return random.choice(["when", "when", "what year"])
     if kind == Kind.NUMBER:
-        return f"how many {part.noun}".strip()
+        return f"how many {part.noun}" if part.noun else "what"
     bare = pronoun(term, facts)
     classes = [*facts.classes(term)[:3], int(store.steps.targets[path[-1]])]
     labels = [store.classes.labels[c] for c in classes if c in facts.classes(term)]

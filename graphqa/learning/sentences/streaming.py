@@ -20,7 +20,7 @@ from graphqa.learning.sentences.tally import Tally
 from graphqa.learning.training import Report
 from graphqa.store.local import LocalStore
 
-SAMPLE = 1800
+SAMPLE = 2000
 _SPARE = 4
 """How many statements are kept for each question that is wanted."""
 _CHUNK = 100
