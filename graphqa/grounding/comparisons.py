@@ -106,7 +106,7 @@ def ranked(scene: Scene, gauge: Gauge, phrase: Phrase, before: Support) -> Optio
         notes += [f'ranks a count by "{word.lemma}"' for word in words]
     spent = mask_of([m.word for m in (mark, place, top) if m]) & ~gauge.support.used
     count, nth = (max(1, int(scene.value(m.word).number or 1)) if m else 1 for m in (top, place))
-    condition = Best(gauge.measure, high, count, nth)
+    condition = Best(gauge.measure, high, min(count, 2**31), min(nth, 2**31))  # more than any graph
     return Option((condition,), gauge.support + scene.note(*notes, spends=spent))
 
 

@@ -9,6 +9,7 @@ import os
 import zipfile
 import zlib
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from functools import partial
 from pathlib import Path
@@ -31,6 +32,7 @@ from graphqa.store.interface import Live, Store
 FORMAT = 1
 BASE = Path(__file__).parent.parent / "data" / "base.model"
 _HEADER = "graphqa-model.json"
+_BAD_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
 _ARRAYS = ("starts", "columns", "weights", "projection")
 
 
@@ -78,7 +80,7 @@ def read_model(path: str | os.PathLike[str] | None = None) -> Model:
         return _model(header, *arrays)
     except OSError as error:
         raise InputError(f"{path}: {cause(error)}. Name a model made by graphqa train.") from error
-    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError) as error:
+    except (*_BAD_ZIP, KeyError, TypeError) as error:
         raise InputError(
             f"{path} is not a GraphQA model, or is damaged. Make one with graphqa train."
         ) from error
@@ -88,10 +90,12 @@ def check_replaceable(path: Path) -> None:
     """Refuse a place that holds anything but a model, or where no file can be made."""
     if not path.parent.is_dir():
         raise InputError(f"{path}: there is no folder {path.parent}.")
+    if not os.access(path.resolve().parent, os.W_OK):
+        raise InputError(f"{path}: its folder cannot be written to. Choose another.")
     if not path.exists():
         return
     if path.is_file() and zipfile.is_zipfile(path):
-        with zipfile.ZipFile(path) as archive:
+        with suppress(*_BAD_ZIP), zipfile.ZipFile(path) as archive:
             if _HEADER in archive.namelist():
                 return
     raise InputError(f"{path} exists and is not a GraphQA model. Choose another name.")

@@ -14,6 +14,8 @@ PLAIN_DATE = (
     "^[0-9]{4}-(0[1-9]|1[0-2])-(0[1-9]|[12][0-9]|3[01])([T ][0-9]{2}:[0-9]{2}[0-9:.Z+-]*)?$"
 )
 """The plain strings that count as dates, likewise."""
+TYPED_DATE = "^-?[0-9]"
+"""What the text of a typed date must match, or "circa 1900" would be later than any year."""
 DAYS = tuple(XSD + name for name in ("date", "gYear", "gYearMonth"))
 """The types of dates that have no time."""
 DATE_TYPES = (*DAYS, XSD + "dateTime")
@@ -33,6 +35,7 @@ _NUMERALS = {XSD + name: _INTEGER for name in _INTEGER_TYPES} | {
 }
 _PLAIN_NUMBER = re.compile(PLAIN_NUMBER)
 _PLAIN_DATE = re.compile(PLAIN_DATE)
+_TYPED_DATE = re.compile(TYPED_DATE)
 _LEADING_ZERO = re.compile(r"[+-]?0[0-9]")
 _ESCAPE = re.compile(r"\\(u[0-9A-Fa-f]{4}|U[0-9A-Fa-f]{8}|.)")
 _ESCAPED = {"t": "\t", "b": "\b", "n": "\n", "r": "\r", "f": "\f"}
@@ -84,7 +87,7 @@ def classify(literal: str) -> tuple[Kind, float]:
         return Kind.NUMBER, float(text)
     if declared == XSD + "boolean" and text in ("true", "false", "1", "0"):
         return Kind.BOOLEAN, math.nan
-    return Kind.DATE if declared in DATE_TYPES else Kind.TEXT, math.nan
+    return Kind.DATE if declared in DATE_TYPES and _TYPED_DATE.match(text) else Kind.TEXT, math.nan
 
 
 def value(literal: str) -> str | int | float | bool:

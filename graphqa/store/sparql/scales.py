@@ -18,7 +18,15 @@ from graphqa.store.index import Index
 from graphqa.store.interface import Kind, Terms
 from graphqa.store.sparql.syntax import ALWAYS, NEVER, Group, Slot, all_of, any_of, one_of
 from graphqa.store.sparql.tokens import Tokens, string
-from graphqa.store.spelling import DATE_TYPES, PLAIN_DATE, PLAIN_NUMBER, XSD, datatype, lexical
+from graphqa.store.spelling import (
+    DATE_TYPES,
+    PLAIN_DATE,
+    PLAIN_NUMBER,
+    TYPED_DATE,
+    XSD,
+    datatype,
+    lexical,
+)
 
 _STRING = XSD + "string"
 _DECIMAL, _DOUBLE, _FLOAT = XSD + "decimal", XSD + "double", XSD + "float"
@@ -59,7 +67,7 @@ class _Census:
     lookalikes: bool
     """Whether a stray has the text of a plain value, such as "12"@en."""
     unsound: bool = False
-    """Whether `isNumeric` is no guide: some number is ill-typed, infinite or very long."""
+    """Whether types are no guide: some value is ill-typed, or is a number too large or long."""
     long: bool = False
     fractions: bool = False
 
@@ -120,7 +128,7 @@ def _guard(tokens: Tokens, value: str, census: _Census, scale: Scale) -> str:
     if not declared:
         ways = []
     elif scale is Scale.DATE:
-        ways = [typed(*declared)]
+        ways = [all_of([typed(*declared), spelt(TYPED_DATE) if census.unsound else ALWAYS])]
     elif census.unsound:
         ways = [all_of([typed(t), spelt(_NUMERALS.get(t, _INTEGER_NUMERAL))]) for t in declared]
     elif _STRING in census.datatypes:
@@ -148,7 +156,8 @@ def _census(index: Index, terms: Terms, scale: Scale) -> _Census:
     plain = re.compile(PLAIN_DATE if scale is Scale.DATE else PLAIN_NUMBER)
     lookalikes = any(plain.match(lexical(other)) for other in others)
     if scale is Scale.DATE:
-        return _Census(datatypes, strays, things, lookalikes)
+        ill = any(datatype(other) in DATE_TYPES for other in others)
+        return _Census(datatypes, strays, things, lookalikes, ill)
     numerals = [lexical(value) for value in values if datatype(value) != _DOUBLE]
     long = any(len(numeral) > _LONGEST_EXACT for numeral in numerals)
     ill = any(t.startswith(XSD) and _NUMERIC_TYPE.search(t) for t in set(map(datatype, others)))
