@@ -109,7 +109,7 @@ def test_what_is_no_knowledge_base_is_refused(tmp_path):
         (tmp_path / "absent", "no such file or folder"),
         (tmp_path / "table.csv", "should end in .ttl"),
         ("", "is empty"),
-        (7, "a path or an rdflib.Graph"),
+        (7, "a path, a URL or an rdflib.Graph"),
     ]:
         with pytest.raises(InputError, match=message):
             open_kb(kb)

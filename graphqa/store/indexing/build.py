@@ -54,19 +54,22 @@ def index_ntriples(
     conventions: Conventions = DEFAULT,
     progress: Callable[[str], None] | None = None,
     degrees: Mapping[str, int] | None = None,
-) -> None:
-    """Build the same index from N-Triples as pyoxigraph writes them, cut anywhere.
+) -> int:
+    """Build the same index from N-Triples as pyoxigraph writes them, and count the distinct facts.
 
     Reading a store on disk back costs twice as much as filling it, so this is the way for a caller
-    that still has the text. Facts may repeat, and literals need not be canonical. For an excerpt
-    of a larger graph, `degrees` says how many facts some terms have there.
+    that still has the text. Chunks may be cut anywhere, facts may repeat, and literals need not be
+    canonical. For an excerpt of a graph, `degrees` says how many facts some terms have in all.
     """
     report = progress or _ignore
     report("Reading the facts")
     interner = Interner()
     for chunk in chunks:
         interner.write(chunk)
-    _build(interner.finish(canonical=False), folder, conventions, report, degrees)
+    triples = interner.finish(canonical=False)
+    count = sum(len(subjects) for subjects, _ in triples.facts.values())
+    _build(triples, folder, conventions, report, degrees)
+    return count
 
 
 def _ignore(stage: str) -> None:

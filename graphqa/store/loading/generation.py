@@ -78,9 +78,9 @@ class Draft:
         """Make the store and the index, and become the folder's current generation."""
         new = [self._path / each.facts for each in self._sources if each not in self._stored]
         with storing(self._path / STORE, new) as finish:
-            self._index([self._path / source.facts for source in self._sources], conventions)
+            triples = self._index([self._path / each.facts for each in self._sources], conventions)
             self._progress("Storing the facts")
-            triples = finish()
+            finish()
         return self._seal(triples, stamp)
 
     def commit_index(
@@ -91,9 +91,9 @@ class Draft:
         self._index(own if facts is None else facts, conventions)
         return self._seal(sum(source.statements for source in self._sources), stamp)
 
-    def _index(self, facts: Sequence[Path], conventions: Conventions) -> None:
+    def _index(self, facts: Sequence[Path], conventions: Conventions) -> int:
         text = read_facts(facts, self._meter)
-        index_ntriples(text, self._path / INDEX, conventions, self._progress)
+        return index_ntriples(text, self._path / INDEX, conventions, self._progress)
 
     def _seal(self, triples: int, stamp: str) -> Manifest:
         (self._path / LEASE).touch()

@@ -16,10 +16,10 @@ _SLICE = 128
 
 
 @contextmanager
-def storing(folder: Path, facts: Sequence[Path]) -> Iterator[Callable[[], int]]:
+def storing(folder: Path, facts: Sequence[Path]) -> Iterator[Callable[[], None]]:
     """Add `facts` to the store in `folder` during the block, which leaves the store closed.
 
-    The function given waits for the end, and returns how many triples the store has.
+    The function given waits for the end.
     """
     stop = Event()
     with ThreadPoolExecutor(1) as pool:
@@ -29,7 +29,7 @@ def storing(folder: Path, facts: Sequence[Path]) -> Iterator[Callable[[], int]]:
             stop.set()
 
 
-def _fill(folder: Path, facts: Sequence[Path], stop: Event) -> int:
+def _fill(folder: Path, facts: Sequence[Path], stop: Event) -> None:
     store = Store(folder)
     blocks = read_facts(facts)
     try:
@@ -39,7 +39,6 @@ def _fill(folder: Path, facts: Sequence[Path], stop: Event) -> int:
                 store.bulk_extend(parse(text, RdfFormat.N_TRIPLES, lenient=True))
             else:
                 store.bulk_load(text, RdfFormat.N_TRIPLES, lenient=True)
-        return len(store)
     finally:
         # A store closes with its last reference, which a traceback would keep.
         del store
