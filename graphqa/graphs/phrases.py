@@ -82,6 +82,9 @@ def request_of(graph: UngroundedGraph) -> Request:
     orders = [n for n, vertex in nodes.items() if vertex.has("order")]
     order = tree.hang(orders[0], frozenset()) if orders else None
     columns = [column for target in targets for column in tree.columns(target, polar)]
+    for at in reversed(range(len(columns) - 1)):  # "The minimum and maximum age" elides a noun.
+        if columns[at].mark(*AGGREGATES[1:]) and not (columns[at].nouns or columns[at].links):
+            columns[at] = columns[at + 1]._replace(marks=columns[at].marks)
     keys = [p for column in columns for p in column.walk() if p.mark("each")]
     keys += [tree.hang(n, frozenset()) for n, v in nodes.items() if v.has("each") and not keys]
     loose = [mark for n, v in nodes.items() if n not in tree.seen for mark in v.marks]
@@ -140,7 +143,10 @@ class _Trees:
         if len(marks) < 2:
             return [phrase] if polar else _hoisted(phrase)
         plain = phrase.unmarked(*AGGREGATES)
-        return [plain._replace(marks=(*plain.marks, mark)) for mark in marks]
+        return [
+            plain._replace(marks=(*plain.marks, mark))
+            for mark in sorted(marks, key=lambda m: m.word)
+        ]
 
     def hang(self, node: int, above: frozenset[int]) -> Phrase:
         self.seen.add(node)

@@ -78,8 +78,8 @@ def answers(scene: Scene, request: Request) -> Iterator[Candidate]:
         if kind is Kind.MEDIATOR and not _is_named_class(scene, phrase, partial):
             notes.append("answer: has no name")
         spent = 0
-        if (mark := phrase.mark("count")) and kind is Kind.NUMBER:
-            spent = mask_of([mark.word])
+        if phrase.mark("count") and kind is Kind.NUMBER:
+            spent = mask_of([mark.word for mark in phrase.marks if mark.kind == "count"])
             notes.append(f"answer: {'one number' if size < 2 else 'several numbers'} for a count")
         bucket = next((name for most, name in _SIZES if size <= most), "very many")
         plural = bool(phrase.nouns) and scene.wording.is_plural(phrase.nouns[-1])
@@ -158,7 +158,7 @@ def _aggregated(
 
     several = kind is Kind.NUMBER and len(scene.terms(things)) > 1
     for mark in phrase.marks:
-        spent = mask_of([mark.word])
+        spent = mask_of([other.word for other in phrase.marks if other.kind == mark.kind])
         if mark.kind == "count":
             note = "answer: counts numbers" if kind is Kind.NUMBER else "answer: counts things"
             if not _is_name(partial) or len(partial.terms) > 1:

@@ -26,6 +26,10 @@ class Clue(NamedTuple):
     cues: Cues = ()
     loose: bool = False
     """Whether no parse says which words are about the path, so that any may be."""
+    alone: bool = False
+    """Whether the path may explain no word but these."""
+    again: int = 0
+    """Words that are shared by coordination, and so count though they are already explained."""
 
 
 def head_words(phrase: Phrase) -> list[Word]:
@@ -52,14 +56,9 @@ def link_clue(use: str, phrase: Phrase, link: Link) -> Clue:
     cues += [IDENTITY] * (link.far == "same" and not phrase.nouns)
     use = f"flat {use}" if link.far == "flat" else use
     masks = mask_of(head), mask_of(tail), mask_of(link.words)
-    return Clue(
-        use,
-        *masks,
-        role,
-        asks(phrase) if use.endswith("hop") else "",
-        tuple(cues),
-        link.far == "flat",
-    )
+    wanted = asks(phrase) if use.endswith("hop") else ""
+    shared = sum(other[1:4] == link[1:4] for other in phrase.links) > 1
+    return Clue(use, *masks, role, wanted, tuple(cues), link.far == "flat", again=masks[2] * shared)
 
 
 def attribute_clue(

@@ -12,6 +12,7 @@ from graphqa.graphs.query import (
     Function,
     Measure,
     Node,
+    Not,
     Operator,
     Related,
     Scale,
@@ -80,7 +81,7 @@ def compared(
 ) -> list[Option]:
     """The ways to make a measure pass all the tests."""
     found = []
-    for parts in product(*(best(_test(scene, gauge, t, adjectives), 2) for t in tests)):
+    for parts in product(*(_signed(scene, gauge, t, adjectives) for t in tests)):
         conditions = _as_range(tuple([c for part in parts for c in part.conditions]))
         found.append(Option(conditions, sum((part.support for part in parts), gauge.support)))
     return found
@@ -125,6 +126,16 @@ def _means_high(scene: Scene, measure: Measure, words: Sequence[Word]) -> bool:
     return ends is None or (ends[1] == "late" if is_timelike(scene, measure) else ends[0] == "high")
 
 
+def _signed(scene: Scene, gauge: Gauge, test: Link, adjectives: Sequence[Word]) -> list[Option]:
+    found = best(_test(scene, gauge, test, adjectives), 2)
+    return [negated(scene, option) for option in found] if test.negated else found
+
+
+def negated(scene: Scene, option: Option) -> Option:
+    note = scene.note("negates", spends=scene.wording.negations)
+    return Option((Not(option.conditions),), option.support + note)
+
+
 def _test(scene: Scene, gauge: Gauge, test: Link, adjectives: Sequence[Word]) -> Iterator[Option]:
     measure, standard = gauge.measure, test.child
     operator = _OPERATORS[test.operator]
@@ -137,6 +148,7 @@ def _test(scene: Scene, gauge: Gauge, test: Link, adjectives: Sequence[Word]) ->
             return
         notes = _value_notes(scene, measure, operator, scene.value(words[0]))
         support += scene.note(*notes, spends=mask_of(words))
+        support += scene.note(spends=scene.wording.disjunctions if words[1:] else 0)
         yield Option((AnyOf(tuple(nodes)),) if nodes[1:] else nodes[0], support)
         if standard.mark("and"):
             yield Option(sum(nodes, ()), support + scene.note("and: both values"))

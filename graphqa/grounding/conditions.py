@@ -17,9 +17,17 @@ from graphqa.graphs.query import (
     reverse,
 )
 from graphqa.grounding.clues import attribute_clue, head_words, link_clue
-from graphqa.grounding.comparisons import compared, ranked, tests_of, untested
+from graphqa.grounding.comparisons import compared, negated, ranked, tests_of, untested
 from graphqa.grounding.flags import flagged
-from graphqa.grounding.gauges import ORDERED, Gauge, attributes, bridges, linked, scale_of
+from graphqa.grounding.gauges import (
+    ORDERED,
+    Gauge,
+    attributes,
+    bridges,
+    is_timelike,
+    linked,
+    scale_of,
+)
 from graphqa.grounding.partials import Option, Partial, Site, as_conditions, is_vacuous
 from graphqa.grounding.periods import during
 from graphqa.grounding.routes import WEAKEST_MATCH, exits
@@ -61,7 +69,10 @@ def options(
         return each[0]
     joined = []
     for parts in product(*(found[:2] for found in each[:4])):
-        support = sum((part.support for part in parts), scene.note("joins by or"))
+        support = sum(
+            (part.support for part in parts),
+            scene.note("joins by or", spends=scene.wording.disjunctions),
+        )
         joined.append(Option((AnyOf(tuple([part.conditions for part in parts])),), support))
     return best(joined, 2) if len(links) <= 4 else []
 
@@ -83,10 +94,7 @@ def _signed(scene: Scene, site: Site, phrase: Phrase, link: Link, before: Suppor
     kept = best((o for o in found if not o.support.used & before.used), 3)
     if link.negated or link.either:
         kept = [option for option in kept if not isinstance(option.conditions[-1], Best)]
-    if link.negated:
-        note = scene.note("negates", spends=scene.wording.negations & ~before.used)
-        return [Option((Not(conditions),), support + note) for conditions, support in kept]
-    return kept
+    return [negated(scene, option) for option in kept] if link.negated else kept
 
 
 def _positive(
@@ -97,7 +105,7 @@ def _positive(
         yield from _matching(scene, site, link, Link(Phrase()), before)
     elif link.operator:
         for gauge in own_gauges(scene, site, phrase, link, before):
-            yield from compared(scene, gauge, [link], phrase.adjectives)
+            yield from compared(scene, gauge, [link._replace(negated=False)], phrase.adjectives)
     else:
         yield from _measured(scene, site, link, before)
         yield from _related(scene, site, phrase, link, before)
@@ -117,7 +125,7 @@ def _related(
             continue
         if link.far == "same" or (link.far != "flat" and site.entry < 0 and _overlap(site, child)):
             yield Option(as_conditions(child.node), child.support + scene.note("is the same as"))
-        if is_vacuous(scene, child):
+        if is_vacuous(scene, child) or (site.entry >= 0 and scene.kind(site.like) > Kind.TEXT):
             continue
         routes = bridges(scene, child.like, site, clue, before + child.support, 2)
         for route in taught_routes(scene, Phrase(), link, child):
@@ -162,12 +170,12 @@ def _measured(scene: Scene, site: Site, link: Link, before: Support) -> Iterator
     )
     if nouns := mask_of(plain.nouns) & scene.wording.content & before.free():
         said = scene.wording.tokens(nouns)
+        least = 0.65 if scene.wording.is_plural(plain.nouns[-1]) else WEAKEST_MATCH
         gauges = [
-            g
-            for g in gauges
-            if (g.support.cover * said).max() > WEAKEST_MATCH or _learned(scene, plain)
+            g for g in gauges if (g.support.cover * said).max() > least or _learned(scene, plain)
         ]
-    if scene.kind(site.like) in ORDERED and not plain.nouns:
+    dated = link.far in ("in", "on", "during") and not _is_year(scene, site)
+    if scene.kind(site.like) in ORDERED and not (plain.nouns or dated):
         own = Measure(scale=scale_of(scene.kind(site.like)))
         gauges = [Gauge(own, scene.note("measure: the value itself"))]
     extras = [below for below in plain.links if below.child.name or below.child.links]
@@ -194,6 +202,11 @@ def _measured(scene: Scene, site: Site, link: Link, before: Support) -> Iterator
         period = scene.value(word).period
         if period and (conditions := during(scene, site.like, period)):
             yield Option(conditions, scene.note("lasts through the date", spends=mask_of([word])))
+
+
+def _is_year(scene: Scene, site: Site) -> bool:
+    steps = (site.entry,) if site.entry >= 0 else ()
+    return is_timelike(scene, Measure(attribute=steps, scale=scale_of(scene.kind(site.like))))
 
 
 def _learned(scene: Scene, phrase: Phrase) -> bool:

@@ -59,7 +59,7 @@ def linked(scene: Scene, site: Site, link: Link, before: Support, counts: bool) 
     """
     mark = link.child.mark(*AGGREGATES)
     phrase = link.child.unmarked(*AGGREGATES, "target", "each")
-    spent = mask_of([mark.word]) & ~before.used if mark else 0
+    spent = mask_of([m.word for m in link.child.marks if m.kind in AGGREGATES]) & ~before.used
     found = []
     for child in scene.ground(phrase)[:3]:
         if child.support.used & before.used:

@@ -140,7 +140,7 @@ def narrow(scene: Scene, partial: Partial, site: Site, option: Option) -> Partia
     terms = scene.terms(node)
     if len(terms) == len(partial.terms):
         notes.append("a condition changes nothing")
-        if len(terms) and not option.support.used:
+        if len(terms) and not option.support.used and isinstance(conditions[0], Related):
             node, hop = partial.node, partial.hop
     elif not len(terms):
         notes.append("a condition leaves nothing")

@@ -10,7 +10,6 @@ from graphqa.graphs.ungrounded import ungrounded_graph
 from graphqa.grounding.scene import Scene
 from graphqa.grounding.support import Support, best
 from graphqa.grounding.weights import PRIORS
-from graphqa.grounding.wording import mask_of
 
 _FLAT_SPANS = 5
 _OPERATORS = frozenset([*AGGREGATES, *RANKS, "only", "difference", "ratio", "current", "former"])
@@ -54,17 +53,18 @@ def choose(scene: Scene, parses: Iterable[Parse], limit: int) -> tuple[list[Anal
 
 
 def operators(request: Request) -> int:
-    """The tokens that ask for a count, a rank, a comparison or the like."""
+    """The first token of each word that asks for a count, a rank, a comparison or the like."""
     phrases = [phrase for column in request.columns for phrase in column.walk()]
     keys = (
         [request.key] if request.key and any(c.mark(*AGGREGATES) for c in request.columns) else []
     )
     compared = [mark.word for key in keys for mark in key.marks if mark.kind == "each"]
-    marks = [*request.marks, *(mark for phrase in phrases for mark in phrase.marks)]
     compared += [
         w for phrase in phrases for link in phrase.links if link.operator for w in link.words
     ]
-    return mask_of([*compared, *(mark.word for mark in marks if mark.kind in _OPERATORS)])
+    for marks in (request.marks, *(phrase.marks for phrase in phrases)):
+        compared += {mark.kind: mark.word for mark in marks if mark.kind in _OPERATORS}.values()
+    return sum({1 << word.start for word in compared})
 
 
 def omissions(scene: Scene, support: Support, asked: int) -> Support:
@@ -82,7 +82,7 @@ def omissions(scene: Scene, support: Support, asked: int) -> Support:
         features = {
             "leaves out a likely name": left,
             "uses no name": float(not used and left > 0),
-            "leaves out an operator": float((unmet & ~(unmet << 1)).bit_count()),
+            "leaves out an operator": float(unmet.bit_count()),
         }
         return scene.weigh(features)
 

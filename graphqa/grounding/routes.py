@@ -96,10 +96,11 @@ class Routes:
         self, clue: Clue, before: Support, limit: int, allowed: NDArray[np.bool_] | None
     ) -> list[Route]:
         wording, weights = self._scene.wording, self._scene.weights
-        free = before.free()
+        free = before.free() | clue.again
+        free &= (clue.head | clue.verb) if clue.alone else free
         tail = clue.tail if before.mentions else clue.tail & free
         local = free if clue.loose else (clue.head | clue.verb) & free | tail & ~before.used
-        spent = wording.content & ~(free | local | before.used)
+        spent = wording.content & ~(before.free() | local | before.used)
         groups = spent, clue.head & free, tail, clue.verb & free, local, free
         found = wording.supported(self._elements, groups)
         here = wording.tokens(local)
@@ -120,6 +121,7 @@ class Routes:
             self._by_steps * np.maximum(here, _ELSEWHERE),
             self._by_classes * np.maximum(_CLASS_HERE * here, _CLASS_ELSEWHERE),
         )
+        cover *= here if clue.alone else 1
         totals = scores + np.maximum(cover, before.cover) @ wording.importance
         if allowed is not None:
             totals[~allowed] = -np.inf

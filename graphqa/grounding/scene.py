@@ -109,7 +109,8 @@ class Scene:
         score += sum([self.wording.pairing(cues, element) for cues, element in lexical])
         evidence = (Evidence(names, values, lexical),)
         wording = self.wording
-        return Support(wording.importance, wording.tokens(spends), score, evidence, spends)
+        used = spends & ~(wording.negations | wording.disjunctions)  # Any number may share those.
+        return Support(wording.importance, wording.tokens(spends), score, evidence, used)
 
     def cite(self, mention: Mention) -> Support:
         mask = (1 << mention.span[1]) - (1 << mention.span[0])

@@ -44,17 +44,31 @@ def ground(scene: Scene, phrase: Phrase) -> list[Partial]:
     else:
         loose = []
     found = _refine(scene, phrase, starts, width // 3 + 2)
-    if scene.weights.large and any(m.score > -1 for p in starts for m in p.support.mentions):
-        return _distinct(found)[: 2 * width]  # Class filters reach the same sets, far sooner.
+    if scene.weights.large and _is_settled(phrase, best(found, 3)):
+        return _distinct(found)[: 2 * width]
     loose = best([*loose, *seeds.unanchored(scene, phrase)], 3, scene.slack)
     if not loose or not phrase.nouns:
         loose += seeds.subjects(scene, phrase)
     return _distinct([*found, *_refine(scene, phrase, loose, 3)])[: 2 * width]
 
 
+def _is_settled(phrase: Phrase, leaders: list[Partial]) -> bool:
+    """Whether a sure name has led to the noun, so that no whole class need be searched."""
+    return any(
+        any(mention.score > 0 for mention in partial.support.mentions)
+        and all(partial.support.cover[noun.start] > 0.5 for noun in phrase.nouns[-1:])
+        and not any(
+            m.span[0] <= n.start < m.span[1]
+            for m in partial.support.mentions[:1]
+            for n in phrase.nouns
+        )
+        for partial in leaders
+    )
+
+
 def _hidden_names(scene: Scene, phrase: Phrase) -> list[Link]:
     """Nouns and adjectives that are values in the graph too: "dogs", "female", "brother"."""
-    own = mask_of([*phrase.nouns, *phrase.adjectives])
+    own = 0 if phrase.mark("between") else mask_of([*phrase.nouns, *phrase.adjectives])
     taken = {link.child.name[:2] for link in phrase.links if link.child.name}
     words = [Word(*span, "") for span in scene.mentions if span not in taken]
     inside = [word for word in words if not mask_of([word]) & ~own]

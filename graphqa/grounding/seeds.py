@@ -24,6 +24,8 @@ _SMALL_SCHEMA = 200
 PRIORS.update(
     {
         "range of things": -0.5,
+        "a value two steps away": -1.5,
+        "the same relation twice": 3.0,
         "the number that a mediator holds": 0.3,
         "leads back to a name": -1.5,
         "whatever has the property": -0.5,
@@ -50,7 +52,7 @@ def named(scene: Scene, phrase: Phrase) -> list[Partial]:
             nouns = mask_of(phrase.nouns)
             routes = exits(scene, partial.like)
             for route in routes.best(
-                Clue("holder", nouns, nouns), partial.support, 2, routes.first < 0
+                Clue("holder", nouns, nouns, alone=True), partial.support, 2, routes.first < 0
             ):
                 holder = reach(scene, partial, route.path, partial.support + route.support, None)
                 found.append(holder._replace(hop=None))
@@ -62,9 +64,12 @@ def united(scene: Scene, phrase: Phrase) -> list[Partial]:
     found = []
     readings = [scene.ground(choice)[:3] for choice in phrase.choices]
     for first, *others in islice(product(*readings), 27):
+        if any(scene.kind(other.like) != scene.kind(first.like) for other in others):
+            continue
         support = sum((other.support for other in others), first.support)
         if any(_sort(scene, other) != _sort(scene, first) for other in others):
             support += scene.note("choices of different sorts")
+        support += scene.note(spends=0 if phrase.mark("and") else scene.wording.disjunctions)
         nodes = tuple([part.node for part in (first, *others)])
         node: Node = (AnyOf(nodes),)
         if all(len(one) == 1 and isinstance(one[0], Among) for one in nodes):
@@ -90,6 +95,10 @@ def grown(scene: Scene, phrase: Phrase, links: list[Link], limit: int) -> list[P
         for rank, child in enumerate(children(scene, link)):
             if link.far == "flat" and child.support.total < floor:
                 break
+            if link.child.mark("between"):
+                twice = child.support + scene.note("the same relation twice")
+                found += [reach(scene, child, child.hop.path, twice, link)] if child.hop else []
+                continue
             if rank < 2 and (link.far != "flat" or phrase.nouns):
                 found.append(_contracted(scene, phrase, link, child))
             if is_vacuous(scene, child) and not link.child.mark("shared"):
@@ -98,12 +107,17 @@ def grown(scene: Scene, phrase: Phrase, links: list[Link], limit: int) -> list[P
             for route in (*routes, *taught_routes(scene, phrase, link, child)):
                 if _turns_back(scene, link, child, route.path):
                     continue
+                if link.far == "mod" and route.path[1:] and is_literal(scene, child):
+                    route = route._replace(
+                        support=route.support + scene.note("a value two steps away")
+                    )
                 moves.append(((child.support + route.support).total, child, route, link))
     moves.sort(key=lambda move: -move[0])
     for total, child, route, link in moves[:limit]:
         if total < moves[0][0] - 1.5 * scene.slack:
             break
-        partial = reach(scene, child, route.path, child.support + route.support, link)
+        base = _concerned(scene, child, route.path)
+        partial = reach(scene, base, route.path, child.support + route.support, link)
         if len(partial.terms) == 1 and any(
             partial.terms[0] in m.terms for m in child.support.mentions
         ):
@@ -111,7 +125,7 @@ def grown(scene: Scene, phrase: Phrase, links: list[Link], limit: int) -> list[P
         if link.child.mark("shared") and child.hop:
             node = (*partial.node, Not(child.hop.base.node))
             partial = partial._replace(node=node, terms=scene.terms(node))
-        if not child.parts:
+        if not child.parts or scene.kind(partial.like) > Kind.TEXT:
             found.append(partial)
         else:
             if not any(choice.mark("both") for choice in link.child.choices):
@@ -121,6 +135,20 @@ def grown(scene: Scene, phrase: Phrase, links: list[Link], limit: int) -> list[P
             note = scene.note("and: all of them" if len(terms) else "and: none has all")
             found.append(Partial(node, terms, partial.like, partial.support + note, origin=link))
     return found
+
+
+def _concerned(scene: Scene, child: Partial, path: Path) -> Partial:
+    """Of several namesakes, those that have the path. The rest would only clutter the query."""
+    if (
+        len(child.terms) < 2
+        or len(child.support.mentions) != 1
+        or child.node != (Among(child.support.mentions[0].terms),)
+    ):
+        return child
+    terms = scene.terms((*child.node, Related(path)))
+    return (
+        child._replace(node=(Among(tuple(terms.tolist())),), terms=terms) if len(terms) else child
+    )
 
 
 def any_of_them(scene: Scene, link: Link) -> Support:
@@ -227,4 +255,4 @@ def _contracted(scene: Scene, phrase: Phrase, link: Link, child: Partial) -> Par
 
 
 def _sort(scene: Scene, partial: Partial) -> object:
-    return scene.kind(partial.like), min(scene.shares(partial.like), default=None)
+    return min(scene.shares(partial.like), default=None)

@@ -189,6 +189,7 @@ def _gauges(scene: Scene, table: _Table, column: Phrase, whole: bool) -> list[Ga
     mark, before = column.mark(*AGGREGATES), table.support
     kinds = ORDERED if mark else _SHOWN
     clue = attribute_clue("column", head_words(column), wanted=asks(column))
+    clue = clue._replace(alone=True, again=mask_of(column.nouns))
     found = attributes(scene, table.site, clue, before, kinds, 2)
     shares = scene.shares(table.site.like)
     own = [c.support for c in categories(scene, column) if c.number in shares][:1]
@@ -216,6 +217,12 @@ def _finish(
     scene: Scene, request: Request, table: _Table, columns: tuple[Measure, ...], whole: bool
 ) -> Iterator[Candidate]:
     rows, support = None if whole else table.rows, table.support
+    steps = scene.store.steps
+    named = [
+        c for c in columns if c.link == () and [steps.labels[s] for s in c.attribute] == ["name"]
+    ]
+    if named and Measure() in columns:  # The thing itself shows its name.
+        columns = tuple([column for column in columns if column not in named])
     if not whole and any(column.function is not Function.VALUE for column in columns):
         each = [m.word for m in request.key.marks if m.kind == "each"] if request.key else []
         support += scene.note(

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from graphqa.language.encoder import DIMENSIONS, Floats
-from graphqa.store.interface import Store
+from graphqa.store.interface import Kind, Store
 
 Cues: TypeAlias = tuple[str, ...]
 Ints: TypeAlias = NDArray[np.int32]
@@ -82,7 +82,13 @@ class Targets:
         self.blank = len(keys)
         ends = words[np.arange(len(words)), np.maximum((words >= 0).sum(axis=1) - 1, 0)]
         self.identifying = np.isin(ends, store.glossary.holders(_IDENTIFIERS))
-        """Whether each label ends in a word like "id": its numbers are no quantities."""
+        """Whether a label ends in a word like "id", or is also that of a link: no quantity."""
+        kinds, labels = store.steps.kinds, store.steps.labels
+        if len(kinds) <= LARGE_SCHEMA:
+            links = {labels[s] for s in ((kinds < Kind.TEXT) & ~store.steps.backwards).nonzero()[0]}
+            self.identifying[
+                [s for s in (kinds == Kind.NUMBER).nonzero()[0] if labels[s] in links]
+            ] = True
         backwards = np.zeros(len(words), np.int32)
         backwards[: len(store.steps.keys)] = store.steps.backwards
         of_words = np.where(words < 0, self.blank, len(words) + 2 * words + backwards[:, None])

@@ -16,12 +16,17 @@ def word_kind(tokens: Sequence[Token], at: int, lexicon: Lexicon) -> str:
     token = tokens[at]
     if token.word in NEGATIONS:
         return "negation"
+    if token.word == "or":
+        return "disjunction"
     if not token.word[0].isalnum() or lexicon.is_closed(token.word):
         return ""
     if at and lemma(token.word) in _UNITS and _follows_a_number(tokens, at):
         return "unit"
     readings = known_forms(token.word)
-    if not readings or (at and token.text.istitle() and any(t.text.islower() for t in tokens)):
+    begins = at == 0 or (tokens[at - 1].word in "?!." and token.word in lexicon.entries)
+    if not readings or (
+        not begins and token.text.istitle() and any(t.text.islower() for t in tokens)
+    ):
         return "name"
     opens = at == 0 or tokens[at - 1].word in (*"?.;,", "please", "you", "and")
     light = lemma(token.word) in _LIGHT or readings.get("participle") in _LIGHT

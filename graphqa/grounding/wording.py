@@ -19,13 +19,13 @@ from graphqa.store.arrays import distinct
 from graphqa.store.glossary import Glossary
 
 _ASKED = {"who": "person", "where": "location", "when": "date"}
-_SLIGHT = ("", "light word", "unit")
+_SLIGHT = ("", "light word", "unit", "disjunction")
 _OVERRULED = 0.3
 """What is left of a word's own likenesses once a vocabulary says what it means."""
 _RELATED = 0.85
 _IMPORTANCE = {
     "name": 2.5, "value": 2.5, "noun": 1.8, "verb": 1.0, "noun or verb": 1.4,
-    "adjective": 1.2, "superlative": 2.5, "light word": 0.3, "adverb": 0.4, "unit": 0.8, "negation": 1.5,
+    "adjective": 1.2, "superlative": 2.5, "light word": 0.3, "adverb": 0.4, "unit": 0.8, "negation": 1.5, "disjunction": 1.5,
 }  # fmt: skip
 PRIORS.update({f"explains a {kind}": weight for kind, weight in _IMPORTANCE.items()})
 
@@ -73,6 +73,7 @@ class Wording:
         ]
         self.content = sum(1 << at for at, kind in enumerate(self.kinds) if kind not in _SLIGHT)
         self.negations = sum(1 << at for at, kind in enumerate(self.kinds) if kind == "negation")
+        self.disjunctions = sum(1 << at for at, token in enumerate(tokens) if token.word == "or")
         self._counted = [at for at, kind in enumerate(self.kinds) if kind]
         self._names = tuple(f"explains a {self.kinds[at]}" for at in self._counted)
         self._names += tuple(f'explains "{self.lemmas[at]}"' for at in self._counted)
@@ -88,7 +89,7 @@ class Wording:
             kind = self.kinds[at]
             if (
                 kind
-                and kind not in ("value", "negation")
+                and kind not in ("value", "negation", "disjunction")
                 and (glossary.has_word(token.word) or kind != "name" or at not in inside)
             ):
                 self._rows[at] = glossary.likeness(token.word)

@@ -54,8 +54,8 @@ def _doubts(analysis: Analysis, reading: Reading) -> Iterator[str]:
     if scene.exhausted:
         yield "the question has too many readings to search them all. Split it into simpler ones."
     yield from (value.doubt for value in scene.values.values() if value.doubt)
-    for word in unexplained(analysis, reading, "negation", under=1):
-        yield f'it is not clear what "{word.lemma}" applies to. Put it beside the word it denies.'
+    for word in unexplained(analysis, reading, "negation", "disjunction", under=1):
+        yield f'it is not clear what "{word.lemma}" applies to. Say it in other words.'
     for word in unexplained(analysis, reading, "value", under=_UNEXPLAINED):
         if not _is_filler(scene, word):
             yield f'no fact here can be held against "{word.lemma}". {suggestion(analysis)}'

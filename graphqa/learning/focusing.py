@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import datetime
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from graphqa.grounding.candidates import Grounder
 from graphqa.grounding.mentions import find_mentions
@@ -29,4 +30,5 @@ def focus(
         likely.sort(key=lambda mention: len(mention.terms) > 1)
         return list(dict.fromkeys(term for mention in likely for term in mention.terms))
 
-    return bind(whole.store.around(text, kept, choose))
+    bound = bind(whole.store.around(text, kept, choose))
+    return replace(bound, settings=whole.settings, features=whole.features)

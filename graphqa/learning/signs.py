@@ -94,7 +94,7 @@ SIGNS: list[tuple[str, float, Callable[[Case], float]]] = [
     ("unexplained noun or verb", -1.0, lambda c: c.gap("noun or verb") ** 2),
     ("unexplained verb", -0.5, lambda c: c.gap("verb") ** 2),
     ("unexplained adjective", -1.0, lambda c: c.gap("adjective", "superlative") ** 2),
-    ("unexplained value or negation", -2.0, lambda c: c.gap("value", "negation")),
+    ("unexplained value or negation", -2.0, lambda c: c.gap("value", "negation", "disjunction")),
     ("unexplained words", -0.3, lambda c: min(_all_gaps(c), 3)),
     ("worst gap", -1.0, lambda c: c.gap(*_CONTENT)),
     ("a word under half explained", -0.5, lambda c: c.gap(*_CONTENT) > 0.5),

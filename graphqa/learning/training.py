@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import datetime
 import tempfile
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from functools import lru_cache
@@ -154,6 +155,8 @@ def survey(
     with tempfile.TemporaryDirectory(prefix="graphqa-", dir=plan.scratch) as folder:
         path = Path(folder, "model")
         write_model(model, path)
+        # joblib takes the pages of a mapped index for a leak, and warns as it renews the worker.
+        warnings.filterwarnings("ignore", "A worker stopped", UserWarning)
         workers = Parallel(min(cpu_count(), 1 + total // _WORTH_A_PROCESS), return_as="generator")
         tasks = (delayed(_study)(study, chunk, path, model.features, plan) for _, chunk in chunks)
         for (course, _), results in zip(chunks, workers(tasks), strict=True):

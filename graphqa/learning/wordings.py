@@ -18,12 +18,16 @@ class Predicate(NamedTuple):
     near_type: str
     far_type: str
 
+    @property
+    def lemma(self) -> str:
+        return self.word.removeprefix("=")
+
     def reversed(self) -> Predicate:
         return Predicate(self.word, self.far, self.near, self.far_type, self.near_type)
 
     def __str__(self) -> str:
         ends = f"{self.near}: {self.near_type}, {self.far}: {self.far_type}"
-        return f"{self.word.removeprefix('=')}({ends})"
+        return f"{self.lemma}({ends})"
 
 
 class Alignment(NamedTuple):
@@ -66,7 +70,7 @@ class Wordings:
         """Only what concerns these words."""
 
         def has(*predicates: Predicate) -> bool:
-            return any(one.word.removeprefix("=") in lemmas for one in predicates)
+            return any(one.lemma in lemmas for one in predicates)
 
         return Wordings(
             tuple([one for one in self.alignments if has(one.predicate)]),
