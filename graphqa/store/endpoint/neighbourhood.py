@@ -11,6 +11,7 @@ from graphqa.store.endpoint.client import Client
 from graphqa.store.endpoint.lookup import Found
 from graphqa.store.endpoint.results import Row
 from graphqa.store.index import Alternative, Link
+from graphqa.store.indexing.triples import OWL, RDF, RDFS
 from graphqa.store.sparql.dialect import plain
 from graphqa.store.sparql.tokens import can_spell
 from graphqa.store.spelling import lexical
@@ -26,10 +27,11 @@ _CROWDS = 60
 _MEDIATORS = 500
 _NEIGHBOURS = 120
 _SECOND_STEPS = 2500
-"""The most facts of one branch. Together, the branches stay under the usual cap of 10,000 rows."""
+"""The most facts of one branch."""
 _FEW = 10
 """A neighbour's facts of one property are left out if there are more than this."""
 _FACT = "?s ?p ?o"
+_OF_AXIOMS = (f"<{OWL}", f"<{RDF}first>", f"<{RDFS}domain>", f"<{RDFS}range>")
 
 
 class Roles(NamedTuple):
@@ -86,7 +88,7 @@ class Neighbourhood:
         for (thing, _), facts in sizes.items():
             degrees[plain(thing)] += facts
         self._found.degrees.update(degrees)
-        return sorted(way for way in ways if can_spell(way.verb))
+        return sorted(way for way in ways if can_spell(way.verb) and not _is_schema(way))
 
     def _first_steps(self, ways: Sequence[_Way]) -> dict[str, tuple[float, _Way]]:
         """Fetch each way whole if it is narrow, or else a sample.
@@ -131,19 +133,20 @@ class Neighbourhood:
         ends = [end for end in sorted(turns, key=turns.__getitem__) if end not in things]
         iris = [end for end in ends if can_spell(end)]
         nameless = [end for end in iris if end not in self._named][:_MEDIATORS]
-        named = [end for end in iris if end in self._named][:_NEIGHBOURS]
+        named = [end for end in iris if end in self._named]
+        members = [end for end in named[_NEIGHBOURS:] if self._is_class(turns[end][1])]
         patterns, types = [], self._roles.types
         if nameless:
             mediators = values("?m", nameless)
             patterns.append(f"{values('?s', nameless)} {_FACT}")
             patterns += [f"{mediators} ?m ?q ?s . {_FACT} FILTER(?p = {verb})" for verb in types]
-        if named:
-            narrow = f"{values('?s', named)} ?s ?p ?x }} GROUP BY ?s ?p HAVING (COUNT(*) <= {_FEW})"
+        for some in filter(None, (named[:_NEIGHBOURS], members[:_WIDEST])):
+            narrow = f"{values('?s', some)} ?s ?p ?x }} GROUP BY ?s ?p HAVING (COUNT(*) <= {_FEW})"
             patterns.append(f"{{ SELECT ?s ?p WHERE {{ {narrow} }} {_FACT}")
         branches = [bounded(_FACT, pattern, _SECOND_STEPS) for pattern in patterns]
         for way in [way for way in ways if self._is_class(way) and way.verb not in types][:_FEW]:
-            members = (bounded("?s", f"{way.reaching('?c')} ?s {t} ?c", 3 * _FEW) for t in types)
-            branches += [bounded(_FACT, f"{some} {_FACT}", _SECOND_STEPS) for some in members]
+            lower = (bounded("?s", f"{way.reaching('?c')} ?s {t} ?c", 3 * _FEW) for t in types)
+            branches += [bounded(_FACT, f"{some} {_FACT}", _SECOND_STEPS) for some in lower]
         # A blank node cannot be asked for by its label, so its facts come with the way to it.
         for way in list(dict.fromkeys(turns[end][1] for end in ends if end[0] == "_"))[:_CROWDS]:
             blanks = bounded("?m", f"{way.reaching('?m')} FILTER(isBlank(?m))", _WIDEST)
@@ -172,6 +175,11 @@ class Neighbourhood:
                     self._found.facts.append((row[width - 1], verb, name))
                     self._named.add(row[width - 1])
         return {row[:width] for row in rows}
+
+
+def _is_schema(way: _Way) -> bool:
+    """Whether a way leads back into an axiom, whose parts would pass for facts without it."""
+    return not way.outward and way.verb.startswith(_OF_AXIOMS)
 
 
 def _share(way: _Way, width: int) -> int:

@@ -47,12 +47,12 @@ class EndpointStore(LocalStore):
         expected = None if self.dialect.whole else self.estimate(query, known)
         try:
             sparql = compile_query(self.index, query, self.dialect)
-            rows: Cells | None = self._table(query, self.client.select(sparql))
+            rows = self._table(query, self.client.select(sparql))
         except RefusedQuery:
-            if (rows := self._rechecked(query)) is None:
+            if (again := self._rechecked(query)) is None:
                 raise
+            rows = again
         else:
-            assert rows is not None
             if expected and not _agree(query, rows, expected.rows):
                 rows = rows if (again := self._rechecked(query)) is None else again
         return Table(rows, expected.left_out if expected else 0)

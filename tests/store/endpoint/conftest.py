@@ -22,6 +22,7 @@ def _folder(tmp_path_factory, server):
 
 @pytest.fixture(autouse=True)
 def no_settings(monkeypatch):
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
     for name in [name for name in os.environ if name.startswith("GRAPHQA_ENDPOINT_")]:
         monkeypatch.delenv(name)
 

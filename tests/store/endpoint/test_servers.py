@@ -1,7 +1,6 @@
 """What the real servers do at their limits, and how changes on them show."""
 
 import json
-import shutil
 import urllib.request
 
 import pytest
@@ -10,11 +9,11 @@ from click.testing import CliRunner
 from benchmarks import servers
 from graphqa import BackendError, Endpoint, GraphQA
 from graphqa.commands.main import graphqa
-from graphqa.graphs.query import Among, Related, Select
+from graphqa.graphs.query import Among, Function, Measure, Related, Select
 from graphqa.store.endpoint.client import Client
 from graphqa.store.knowledge_base import open_kb
 from graphqa.store.spelling import value
-from tests.store.endpoint.graphs import CROWD, PREFIXES
+from tests.store.endpoint.graphs import CROWD
 
 EX = "http://example.org/"
 CAPITAL = "What is the capital of Norway?"
@@ -63,6 +62,20 @@ def test_a_date_that_virtuoso_zones_is_shown_and_matched_without_the_zone(virtuo
         assert sorted(thing.label for (thing,) in kb.query(sparql)) == ["Lamp", "Radio"]
 
 
+def test_doubles_that_are_asked_for_again_stay_in_order(virtuoso):
+    query = f"SELECT ?weight WHERE {{ ?thing <{EX}weight> ?weight }} ORDER BY DESC(?weight)"
+    rows = Client(Endpoint(virtuoso, ["urn:odd"])).select(query)
+    assert [value(weight) for (weight,) in rows] == [1234.56789, 0.00001]
+
+
+def test_what_virtuoso_gets_wrong_is_rechecked(virtuoso):
+    """It takes booleans for numbers, and so has a sum where there is none."""
+    with open_kb(Endpoint(virtuoso, ["urn:firm"])) as kb:
+        remote = (list(kb.store.steps.keys).index(EX + "remote"),)
+        query = Select(None, (Measure(Function.SUM, remote, None, (Related(remote),)),))
+        assert kb.store.run(query, {}).rows == []
+
+
 def test_a_text_search_finds_part_of_a_name_once_the_server_has_an_index(virtuoso_server):
     endpoint = Endpoint(virtuoso_server.url, ["urn:firm"], "live", text_search=servers.TEXT_SEARCH)
     with pytest.raises(BackendError, match="finds nothing by its text search"):
@@ -72,8 +85,8 @@ def test_a_text_search_finds_part_of_a_name_once_the_server_has_an_index(virtuos
         assert engine.ask("What is the salary of Dahl?").answers == [50_000]
 
 
-def test_oxigraphs_timeout_is_an_error(oxigraph, files, tmp_path):
-    assert shutil.which("oxigraph")
+@pytest.mark.usefixtures("oxigraph")
+def test_oxigraphs_timeout_is_an_error(files, tmp_path):
     slow = "SELECT ?a WHERE { ?a ?b ?c . ?d ?e ?f FILTER(CONTAINS(STR(?c), STR(?d))) }"
     with (
         servers.oxigraph(tmp_path, {"": files["urn:crowded"]}, timeout=1) as url,
@@ -93,7 +106,7 @@ def test_answers_are_those_of_the_endpoint_now(url, request):
     engines = [GraphQA(Endpoint(url, ["urn:changing"], mode)) for mode in ("copy", "live")]
     assert [labels(engine.ask(question)) for engine in engines] == [["Lund"]] * 2
     facts = f'<{EX}ystad> a <{EX}City> ; <{EX}locatedIn> <{EX}sweden> ; rdfs:label "Ystad"'
-    prefix = PREFIXES.splitlines()[3].replace("@prefix", "PREFIX").rstrip(".")
+    prefix = "PREFIX rdfs: <http://www.w3.org/2000/01/rdf-schema#>"
     update = f"{prefix} INSERT DATA {{ GRAPH <urn:changing> {{ {facts} }} }}"
     if url.endswith("/query"):
         form = {"Content-Type": "application/sparql-update"}
