@@ -31,7 +31,10 @@ class Subject(NamedTuple):
 def own_subjects() -> list[Subject]:
     """The project's model-written practice material."""
     practice = [_folder(folder) for folder in sorted((ROOT / "kb" / "practice").iterdir())]
-    return [Subject("world", BUNDLED, (ROOT / "kb/training.jsonl",), ROOT / "kb/limits.jsonl"), *practice]
+    return [
+        Subject("world", BUNDLED, (ROOT / "kb/training.jsonl",), ROOT / "kb/limits.jsonl"),
+        *practice,
+    ]
 
 
 def fresh_subjects() -> list[Subject]:

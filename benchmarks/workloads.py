@@ -33,9 +33,9 @@ ORDERS = (
 
 
 def nested(data: Path) -> list[str]:
-    """Geo880's questions whose gold has a subquery."""
+    """Geo880's questions of twelve words or more, which nest their clauses."""
     questions = read_questions(data / "geo/train.jsonl")
-    return [q.text for q in questions if (q.sparql or "").count("SELECT") > 1][:100]
+    return [q.text for q in questions if len(q.text.split()) >= 12][:100]
 
 
 def grouped(data: Path) -> list[str]:

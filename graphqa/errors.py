@@ -11,3 +11,7 @@ class InputError(GraphQAError):
 
 class BackendError(GraphQAError):
     """The store, the disk or the encoder failed. Commands exit with 3."""
+
+
+class TooLargeError(InputError):
+    """A query would pair up more things than memory can be trusted to hold."""

@@ -58,7 +58,7 @@ class Phrase(NamedTuple):
 
 
 class Request(NamedTuple):
-    """What a sentence asks for: columns of answers or, if `polar`, whether its one column exists."""
+    """What a sentence asks: columns of answers or, if `polar`, whether its one column exists."""
 
     columns: tuple[Phrase, ...]
     polar: bool = False

@@ -93,7 +93,7 @@ class Analysis(NamedTuple):
 def analyse(
     grounder: Grounder, text: str, today: datetime.date, given: Sequence[Mention] = ()
 ) -> Analysis:
-    """Search for the queries that a question may mean. `given` mentions displace all others there."""
+    """Search for the queries that a question may mean. `given` mentions displace their rivals."""
     grounder = grounder.about(text)
     store, weights, lexicon = grounder.store, grounder.weights, grounder.lexicon
     tokens = tokenize(text)

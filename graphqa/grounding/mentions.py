@@ -268,7 +268,7 @@ class _Finder:
             yield gender, Match.GENDER
 
     def _is_sort(self, words: list[str]) -> bool:
-        """Whether words are a plural of the schema: "countries" is not part of "Nordic Countries"."""
+        """Whether words are a plural of the schema: "countries" is not "Nordic Countries"."""
         plural = len(words) == 1 and known_forms(words[0]).get("plural", words[0]) != words[0]
         return (
             plural

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from graphqa.ccg.logic import Word
+from graphqa.errors import TooLargeError
 from graphqa.graphs.phrases import Phrase
 from graphqa.graphs.query import Node
 from graphqa.grounding.mentions import Mention
@@ -15,6 +16,7 @@ from graphqa.grounding.support import Support
 from graphqa.grounding.weights import Cues, Evidence, Weights
 from graphqa.grounding.wording import Wording
 from graphqa.language.values import Span, Value
+from graphqa.store.arrays import NOTHING
 from graphqa.store.interface import Kind, Known, Store, Terms
 
 if TYPE_CHECKING:
@@ -66,7 +68,10 @@ class Scene:
 
     def terms(self, node: Node) -> Terms:
         found = self.known.get(node)
-        return self.store.select([node], self.known)[0] if found is None else found
+        try:
+            return self.store.select([node], self.known)[0] if found is None else found
+        except TooLargeError:
+            return NOTHING  # It is not among the known, so it is refused if it wins after all.
 
     def kind(self, terms: Terms) -> Kind:
         """What sort of terms these are, judged by the middle one."""

@@ -25,7 +25,8 @@ _OVERRULED = 0.3
 _RELATED = 0.85
 _IMPORTANCE = {
     "name": 2.5, "value": 2.5, "noun": 1.8, "verb": 1.0, "noun or verb": 1.4,
-    "adjective": 1.2, "superlative": 2.5, "light word": 0.3, "adverb": 0.4, "unit": 0.8, "negation": 1.5, "disjunction": 1.5,
+    "adjective": 1.2, "superlative": 2.5, "light word": 0.3, "adverb": 0.4, "unit": 0.8,
+    "negation": 1.5, "disjunction": 1.5,
 }  # fmt: skip
 PRIORS.update({f"explains a {kind}": weight for kind, weight in _IMPORTANCE.items()})
 
@@ -152,7 +153,7 @@ class Wording:
         return sum(1 << at for at, rows in enumerate(self._opposed) if not words.isdisjoint(rows))
 
     def supported(self, elements: Ints, masks: tuple[int, ...]) -> Floats:
-        """How much of each element's label each set of tokens accounts for. It adds a first axis."""
+        """How much of each element's label each set of tokens accounts for, on a first axis."""
         for mask in masks:
             if mask not in self._best:
                 rows = [at for at in range(len(self.kinds)) if mask >> at & 1]
@@ -164,7 +165,7 @@ class Wording:
         return share
 
     def cosines(self, elements: Ints) -> Floats:
-        """Three rows: the cosine with each label, that with each gloss, and the projection's score."""
+        """Three rows: the cosines with each label and each gloss, and the projection's score."""
         missing = elements[np.isnan(self._cosines[0].take(elements))]
         if len(missing):
             missing = distinct(missing)

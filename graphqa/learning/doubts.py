@@ -69,8 +69,8 @@ def _doubts(analysis: Analysis, reading: Reading) -> Iterator[str]:
     for (start, end), (mention, *_) in scene.mentions.items():
         unused = reading.support.cover[start:end].max() < _UNEXPLAINED
         if unused and mention.match is not Match.PARTIAL and mention.score > _SURE_NAME:
-            text = wording.text(Word(start, end, ""))
-            yield f'nothing in this graph links the rest of the question to "{text}". {suggestion(analysis)}'
+            text, hint = wording.text(Word(start, end, "")), suggestion(analysis)
+            yield f'nothing in this graph links the rest of the question to "{text}". {hint}'
     left = operators(analysis.request) & operators(reading.request) & reading.support.free()
     for at in [at for at in range(len(analysis.tokens)) if left >> at & 1][:1]:
         if reading.support.cover[at] < _NO_COUNTERPART:

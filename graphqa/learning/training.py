@@ -61,7 +61,7 @@ Lessons = list[tuple[Course, Lesson]]
 def train(
     courses: Sequence[Course], start: Model, plan: Plan, report: Report = lambda *_: None
 ) -> Model:
-    """A model that begins as `start`. The same input gives the same model, on any number of cores."""
+    """A model that begins as `start`. The same input gives the same one on any cores."""
     lessons = learn(courses, start, plan, report, "searching")
     model = replace(start, thresholds=_thresholds(start, lessons))
     for _ in range(plan.rounds - 2):
@@ -119,7 +119,7 @@ def _held_out(
     plan: Plan,
     report: Report,
 ) -> Lessons:
-    """Search each fold with weights from the others, so that its errors are those of new questions."""
+    """Search each fold with weights from the others, so that it errs as on new questions."""
     folds = [at % _FOLDS for course in courses for at in range(len(course.questions))]
     found: Lessons = []
     omissions = [[own == fold for own in folds] for fold in range(_FOLDS)]

@@ -17,6 +17,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from graphqa.errors import TooLargeError
 from graphqa.graphs.query import Path, Step, Term
 from graphqa.store.arrays import NOTHING, Integers, distinct, pack, spans, unpack
 from graphqa.store.columns import Strings, open_column
@@ -25,6 +26,8 @@ from graphqa.store.spelling import lexical, value
 
 LIST_MEMBER = "urn:graphqa:list:member"
 """Stands, wherever a property's IRI may, for the path `rdf:rest*/rdf:first`."""
+MOST_REPEATS = 5_000_000
+"""How many rows a step may give beyond its own facts. Paths through a hub square them."""
 
 
 class Link(NamedTuple):
@@ -153,7 +156,15 @@ class Index:
         sources = self.sources(step)
         places = sources.searchsorted(terms.astype(np.int32, copy=False))
         positions = (sources.take(places, mode="clip") == terms).nonzero()[0]
-        sizes, ends = self.expand(places[positions] + self._step_groups[step])
+        groups = places[positions] + self._step_groups[step]
+        if len(groups) * (facts := int(self.steps.facts[step])) > MOST_REPEATS:
+            rows = int((self.starts[1:][groups] - self.starts[groups]).sum())
+            if rows > facts + MOST_REPEATS:
+                raise TooLargeError(
+                    f"This reading pairs up {rows:,} things, and the most is about "
+                    f"{MOST_REPEATS:,}. Ask about fewer."
+                )
+        sizes, ends = self.expand(groups)
         return positions.repeat(sizes), ends
 
     def pairs(self, terms: Integers, path: Path) -> tuple[NDArray[np.int64], NDArray[np.int32]]:

@@ -128,7 +128,7 @@ class Store(Protocol):
         """
 
     def memberships(self, frontier: Sequence[Terms]) -> list[dict[int, float]]:
-        """For each set, the share of its terms in each class that has any. Large sets are sampled."""
+        """For each set, the share of its terms in each class with any. Large sets are sampled."""
 
     def kinds(self, terms: Terms) -> NDArray[np.int8]:
         """The `Kind` of each term."""

@@ -147,7 +147,12 @@ def edits(word: str) -> set[str]:
     return {
         *(head + tail[1:] for head, tail in splits),
         *(head + tail[1:2] + tail[:1] + tail[2:] for head, tail in splits),
-        *(head + c + tail[cut:] for head, tail in splits for c in ascii_lowercase for cut in (0, 1)),
+        *(
+            head + c + tail[cut:]
+            for head, tail in splits
+            for c in ascii_lowercase
+            for cut in (0, 1)
+        ),
     }
 
 

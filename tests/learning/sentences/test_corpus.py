@@ -14,7 +14,8 @@ def sentences(tmp_path, data, name="text"):
 
 
 def test_prose_is_split_at_stops_and_not_at_wrapped_lines(tmp_path):
-    text = "\ufeff# Notes\r\nDr. Berg met J. Doe of Acme Inc. in\r\nOslo. Was it 3.5 km?\n\nYes\n- Bo ran"
+    text = "\ufeff# Notes\r\nDr. Berg met J. Doe of Acme Inc. in\r\nOslo. "
+    text += "Was it 3.5 km?\n\nYes\n- Bo ran"
     assert [one.text for one in sentences(tmp_path, text.encode())] == [
         "Notes",
         "Dr. Berg met J. Doe of Acme Inc. in Oslo.",
