@@ -9,6 +9,7 @@ from graphqa.grounding.mentions import Match
 from graphqa.grounding.requests import operators
 from graphqa.grounding.routes import exits
 from graphqa.grounding.scene import Scene
+from graphqa.store.conventions import DEFAULT
 from graphqa.store.interface import Entity, Kind
 
 _UNEXPLAINED = 0.3
@@ -40,7 +41,8 @@ def suggestion(analysis: Analysis) -> str:
         (thing,) = store.cells(mention.terms[:1])
         if mention.score > -_SURE_NAME and isinstance(thing, Entity) and thing.label:
             routes, steps = exits(scene, scene.terms((Among(mention.terms[:1]),))), store.steps
-            found = [s for s in routes.starts[routes.counts > 0].tolist() if not steps.naming[s]]
+            found = routes.starts[routes.counts > 0].tolist()
+            found = [s for s in found if not (steps.naming[s] or steps.keys[s] in DEFAULT.aliases)]
             found.sort(key=lambda step: (bool(steps.backwards[step]), -int(steps.facts[step])))
             if found:
                 return f"About {thing.label} it knows: {_list([steps.labels[s] for s in found])}."
@@ -140,4 +142,4 @@ def _is_money(label: str) -> bool:
 
 def _list(labels: list[str]) -> str:
     distinct = list(dict.fromkeys(labels))
-    return ", ".join(distinct[:_LISTED]) + ", ..." * (len(distinct) > _LISTED)
+    return ", ".join(distinct[:_LISTED]) + " and more" * (len(distinct) > _LISTED)

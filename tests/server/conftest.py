@@ -1,6 +1,3 @@
-import os
-import shutil
-
 import httpx2
 import pytest
 
@@ -43,16 +40,3 @@ def get():
         yield lambda server, path, headers=None, **params: client.get(
             server.url + path, params=params, headers=headers
         )
-
-
-@pytest.fixture(scope="session")
-def program():
-    """Finds a program on PATH. Without it a test is skipped, or with CI_STRICT set it fails."""
-
-    def find(name):
-        path = shutil.which(name)
-        if not path:
-            (pytest.fail if "CI_STRICT" in os.environ else pytest.skip)(f"{name} is not on PATH")
-        return path
-
-    return find

@@ -56,17 +56,6 @@ def test_another_file_is_never_taken_for_a_checkpoint(job, tmp_path):
     assert (tmp_path / "saved").read_text() == "mine"
 
 
-@pytest.fixture
-def dask_cluster():
-    distributed = pytest.importorskip("distributed")
-    options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": 50}
-    with (
-        distributed.LocalCluster(n_workers=0, threads_per_worker=1, **options) as local,
-        distributed.Client(local, set_as_default=False) as client,
-    ):
-        yield local, client
-
-
 def test_a_cluster_that_loses_a_worker_gives_the_same_model(
     job, firm_file, tmp_path, dask_cluster, monkeypatch
 ):

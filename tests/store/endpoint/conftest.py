@@ -1,7 +1,6 @@
 """Real servers, started once, and a mock for the faults that they cannot be made to show."""
 
 import os
-import shutil
 from contextlib import ExitStack
 
 import pytest
@@ -12,11 +11,9 @@ from tests.store.endpoint.graphs import GRAPHS
 from tests.store.endpoint.mock import mock_server
 
 
-def _folder(tmp_path_factory, server):
-    for program in servers.PROGRAMS[server]:
-        if not shutil.which(program):
-            give_up = pytest.fail if "CI_STRICT" in os.environ else pytest.skip
-            give_up(f"{program} is not installed. See docs/endpoints.md.")
+def _folder(tmp_path_factory, program, server):
+    for name in servers.PROGRAMS[server]:
+        program(name)
     return tmp_path_factory.mktemp(server)
 
 
@@ -36,8 +33,8 @@ def files(tmp_path_factory):
 
 
 @pytest.fixture(scope="package")
-def virtuoso_server(tmp_path_factory, files):
-    with servers.virtuoso(_folder(tmp_path_factory, "virtuoso"), files) as server:
+def virtuoso_server(tmp_path_factory, program, files):
+    with servers.virtuoso(_folder(tmp_path_factory, program, "virtuoso"), files) as server:
         yield server
 
 
@@ -47,8 +44,8 @@ def virtuoso(virtuoso_server):
 
 
 @pytest.fixture(scope="package")
-def oxigraph(tmp_path_factory, files):
-    with servers.oxigraph(_folder(tmp_path_factory, "oxigraph"), files) as url:
+def oxigraph(tmp_path_factory, program, files):
+    with servers.oxigraph(_folder(tmp_path_factory, program, "oxigraph"), files) as url:
         yield url
 
 
