@@ -23,6 +23,8 @@ _SCHEDULE = Schedule(shuffles=2, named_rate=0.03, pairing_rate=0.01, projection_
 _EVEN_SHARE = 700
 """About how many of a graph's questions an epoch sees, so that no graph dominates."""
 _MOST_SHARE = 1.5
+_FOLDS = 4
+"""The fresh graphs are left out a quarter at a time."""
 _CHECKED = 500
 """At most how many of a graph's questions calibrate confidence."""
 
@@ -37,7 +39,10 @@ def main(data: Path, held_out: Path | None) -> None:
         data / "geo/limits.jsonl",
     ]
     reserved = {question_hash(question.text) for file in files for question in read_questions(file)}
-    subjects = [*graphs.public_subjects(data), *graphs.fresh_subjects()]
+    public, fresh = graphs.public_subjects(data), graphs.fresh_subjects()
+    subjects = [*public, *fresh]
+    groups = [[subject.name] for subject in public]
+    groups += [[subject.name for subject in fresh[at::_FOLDS]] for at in range(_FOLDS)]
     others = {subject.name: _course(subject, reserved) for subject in subjects}
     own = {subject.name: _course(subject, reserved) for subject in graphs.own_subjects()}
     everyone = [*subjects, *graphs.own_subjects()]
@@ -59,9 +64,10 @@ def main(data: Path, held_out: Path | None) -> None:
 
         first = train(list(own.values()), Model(), plan, report)
         lessons = learn(list(courses.values()), first, plan, report, "searching")
-        omissions = [[c is other for c, _ in lessons] for other in (*others.values(), None)]
+        left_out = [{id(others[name]) for name in group} for group in (*groups, [])]
+        omissions = [[id(course) in group for course, _ in lessons] for group in left_out]
         *blind, base = refit_without(Model(), lessons, Parameters(), _SCHEDULE, omissions)
-        models = dict(zip(others, blind, strict=True))
+        models = {name: one for group, one in zip(groups, blind, strict=True) for name in group}
         trials = {name: check(name, base) for name in own}
         for name, course in others.items():
             sample = course.questions[:: len(course.questions) // _CHECKED + 1]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from graphqa.ccg.lexicon import Lexicon
 from graphqa.ccg.logic import Word
 from graphqa.language.forms import forms, known_forms, lemma
-from graphqa.language.tokens import Token
+from graphqa.language.tokens import SIGNS, Token
 from graphqa.language.values import Span, Value
 
 SKIP_CONTENT_WORD = 6.0
@@ -41,7 +41,8 @@ class Lattice:
         self._words = words = [token.word for token in tokens]
         self._lexicon = lexicon
         self._readings: list[Reading] = []
-        self._skips = {(at, at + 1): 0.0 for at, word in enumerate(words) if not word[0].isalnum()}
+        marks = [at for at, word in enumerate(words) if not (word[0].isalnum() or word in SIGNS)]
+        self._skips = {(at, at + 1): 0.0 for at in marks}
         for (start, end), cost in names.items():
             self._add(Word(start, end, as_typed(tokens[start:end])), "<name>", cost)
         for value in values:

@@ -85,6 +85,12 @@ def request_of(graph: UngroundedGraph) -> Request:
     for at in reversed(range(len(columns) - 1)):  # "The minimum and maximum age" elides a noun.
         if columns[at].mark(*AGGREGATES[1:]) and not (columns[at].nouns or columns[at].links):
             columns[at] = columns[at + 1]._replace(marks=columns[at].marks)
+    for rivals in [n for n, vertex in nodes.items() if vertex.has("among")] if columns else ():
+        links = (
+            *tree.hang(rivals, frozenset()).links,
+            *columns[0].links,
+        )  # "Which is older, A or B?"
+        columns[0] = columns[0]._replace(links=links)
     keys = [p for column in columns for p in column.walk() if p.mark("each")]
     keys += [tree.hang(n, frozenset()) for n, v in nodes.items() if v.has("each") and not keys]
     loose = [mark for n, v in nodes.items() if n not in tree.seen for mark in v.marks]
@@ -99,7 +105,7 @@ def flatten(request: Request, names: Iterable[Word]) -> Request:
     denied = [p.name for link in links if link.negated for p in link.child.walk() if p.name]
     subject = root.name if request.polar else None
     flat = [
-        Link(Phrase(name=name), far="flat", negated=any(overlap(name, d) for d in denied))
+        _flat_link(name, root)._replace(negated=any(overlap(name, d) for d in denied))
         for name in names
         if not (subject and overlap(name, subject))
     ]
@@ -112,6 +118,17 @@ def flatten(request: Request, names: Iterable[Word]) -> Request:
     flat += [link for link in root.links if link.operator]
     column = root._replace(name=subject, links=tuple(flat), choices=())
     return Request((column,), request.polar, marks=request.marks)
+
+
+def _flat_link(name: Word, root: Phrase) -> Link:
+    """A name that shares a verb with the target keeps it, and which of the two is its subject."""
+    for link in root.links:
+        verbs = [word for word in link.words if word.lemma not in (link.near, link.far)]
+        subject = "arg1" in (link.near, link.far)
+        if verbs and subject and link.child.name and overlap(name, link.child.name):
+            near = "arg1" if link.near == "arg1" else "done"
+            return Link(Phrase(name=name), link.words, near, "flat")
+    return Link(Phrase(name=name), far="flat")
 
 
 def overlap(one: Word, other: Word) -> bool:
@@ -240,7 +257,8 @@ def _without_owned(phrase: Phrase, columns: list[Phrase]) -> Phrase:
     kept = []
     for link in phrase.links:
         child = link.child
-        joined = link.far == "with" or sum(other.words == link.words for other in phrase.links) > 1
+        repeated = sum(other[1:4] == link[1:4] for other in phrase.links) > 1
+        joined = link.far == "with" or repeated
         owned = child.mark("owned") or (link.far == "with" and child.mark("several"))
         if (
             owned

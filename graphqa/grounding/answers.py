@@ -10,7 +10,7 @@ from graphqa.graphs.query import Among, Ask, Best, Function, Measure, Query, Sel
 from graphqa.grounding.categories import categories
 from graphqa.grounding.clues import asks
 from graphqa.grounding.gauges import ORDERED, scale_of
-from graphqa.grounding.partials import Partial, as_conditions
+from graphqa.grounding.partials import Partial, as_conditions, is_category
 from graphqa.grounding.routes import exits
 from graphqa.grounding.scene import Scene
 from graphqa.grounding.support import Support
@@ -26,6 +26,7 @@ PRIORS.update(
     {
         "answer: only repeats a name": -3.0,
         "answer: has no name": -1.5,
+        "answer: only what has the name": -1.0,
         "answer: a class suits who": 1.2,
         "answer: a class suits where": 1.2,
         "answer: a class suits its noun": 0.8,
@@ -77,6 +78,8 @@ def answers(scene: Scene, request: Request) -> Iterator[Candidate]:
         notes = ["answer: only repeats a name"] * _is_name(partial)
         if kind is Kind.MEDIATOR and not _is_named_class(scene, phrase, partial):
             notes.append("answer: has no name")
+        if _is_found_by_name(scene, partial):
+            notes.append("answer: only what has the name")
         spent = 0
         if phrase.mark("count") and kind is Kind.NUMBER:
             spent = mask_of([mark.word for mark in phrase.marks if mark.kind == "count"])
@@ -102,6 +105,18 @@ def _is_name(partial: Partial) -> bool:
         named = any(partial.terms[0] in m.terms[:1] for m in partial.support.mentions)
         return named and not isinstance(partial.node[-1], Best)
     return isinstance(partial.node[0], Among) and len(partial.terms) == len(partial.like)
+
+
+def _is_found_by_name(scene: Scene, partial: Partial) -> bool:
+    """Whether the answer is the thing that a name in the question is a value of."""
+    if not partial.hop or partial.node[1:] or partial.hop.path[1:] or partial.hop.base.hop:
+        return False
+    named = bool(partial.hop.base.support.mentions) and len(partial.terms) == 1
+    return (
+        named
+        and scene.kind(partial.hop.base.like) is Kind.TEXT
+        and not is_category(scene, partial.hop.path[0] ^ 1)
+    )
 
 
 def _typical(scene: Scene, phrase: Phrase, partial: Partial) -> Support:
@@ -169,6 +184,7 @@ def _aggregated(
             kind is Kind.NUMBER or (kind in ORDERED and mark.kind[0] == "m")
         ):
             explained = " that a label explains" * bool(support.cover[mark.word.start] > 0.75)
+            spent |= mask_of([other.word for other in phrase.marks if other.kind == "count"])
             yield whole(Function(mark.kind), "answer: an aggregate" + explained, spent)
     if several and not phrase.mark(*AGGREGATES) and partial.support.mentions:
         yield whole(Function.SUM, "answer: an unasked sum", 0)

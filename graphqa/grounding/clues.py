@@ -44,13 +44,15 @@ def asks(phrase: Phrase) -> str:
         return "aggregate"
     if mark := phrase.mark(*_QUESTIONS):
         return mark.kind
-    return "what" if phrase.mark("target") else ""
+    if not phrase.mark("target"):
+        return ""
+    return "when" if phrase.nouns and phrase.nouns[-1].lemma in ("year", "date") else "what"
 
 
 def link_clue(use: str, phrase: Phrase, link: Link) -> Clue:
     """For a path from the link's child up to the phrase."""
     head, tail = head_words(phrase), [*link.child.nouns, *link.child.adjectives]
-    role = 1 if link.near == "arg1" else -1 if link.far == "arg1" else 0
+    role = 1 if link.near == "arg1" else -1 if link.far == "arg1" or link.near == "done" else 0
     lemmas = [word.lemma for word in link.words]
     cues = [f"{lemma}/{link.near}" for lemma in lemmas] + [f"={word.lemma}" for word in head]
     cues += [IDENTITY] * (link.far == "same" and not phrase.nouns)

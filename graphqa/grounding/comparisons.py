@@ -31,6 +31,7 @@ from graphqa.language.values import Value
 _OPERATORS: dict[str, Operator] = {"<": "<", "<=": "<=", "=": "=", ">=": ">=", ">": ">"}
 _TURNED: dict[Operator, Operator] = {"<": ">", "<=": ">=", "=": "=", ">=": "<=", ">": "<"}
 _PREPOSITIONS = {"after": ">", "before": "<", "over": ">", "under": "<"}
+_PLACES = ("over", "under", "above", "below")
 _QUANTIFIERS = ("much", "many", "most", "least", "few", "more", "less", "fewest", "fewer", "little")
 PRIORS.update(
     {
@@ -39,6 +40,7 @@ PRIORS.update(
         "ranks a count, as a quantifier asks": 0.8,
         "ranks a count, against an adjective": -1.5,
         "compares": 0.8,
+        "compares with a thing by a preposition": -3.0,
         "compares a year with a number that is no year": -1.5,
         "compares a number with a year": -0.7,
         "compares a count for equality": -1.0,
@@ -153,11 +155,15 @@ def _test(scene: Scene, gauge: Gauge, test: Link, adjectives: Sequence[Word]) ->
         if standard.mark("and"):
             yield Option(sum(nodes, ()), support + scene.note("and: both values"))
         return
+    if standard.name and any(word.lemma in _PLACES for word in test.words):
+        support += scene.note("compares with a thing by a preposition")
     for other, reason in _standards(scene, measure, operator, standard):
         yield Option((Compare(measure, operator, other),), support + reason)
 
 
 def _against(measure: Measure, operator: Operator, value: Value) -> Node:
+    if measure.function is Function.COUNT and value.unit:
+        return ()
     if measure.scale is Scale.NUMBER and value.number is not None:
         return (Compare(measure, operator, value.number),)
     if measure.scale is not Scale.DATE or value.period is None:

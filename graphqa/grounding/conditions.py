@@ -32,7 +32,7 @@ from graphqa.grounding.partials import Option, Partial, Site, as_conditions, is_
 from graphqa.grounding.periods import during
 from graphqa.grounding.routes import WEAKEST_MATCH, exits
 from graphqa.grounding.scene import Scene
-from graphqa.grounding.seeds import any_of_them, children
+from graphqa.grounding.seeds import any_of_them, children, says_both
 from graphqa.grounding.support import Support, best
 from graphqa.grounding.taught import taught_routes
 from graphqa.grounding.weights import PRIORS
@@ -104,8 +104,10 @@ def _positive(
     if link.operator in _PLACES:
         yield from _matching(scene, site, link, Link(Phrase()), before)
     elif link.operator:
+        ends = [k for k in phrase.links if k.operator and k.words == link.words]  # of "between"
+        tests = [test._replace(negated=False) for test in ends or [link]]
         for gauge in own_gauges(scene, site, phrase, link, before):
-            yield from compared(scene, gauge, [link._replace(negated=False)], phrase.adjectives)
+            yield from compared(scene, gauge, tests, phrase.adjectives)
     else:
         yield from _measured(scene, site, link, before)
         yield from _related(scene, site, phrase, link, before)
@@ -137,7 +139,7 @@ def _related(
             if not child.parts:
                 yield Option((plain,), support)
             else:
-                if not any(choice.mark("both") for choice in link.child.choices):
+                if not says_both(phrase, link):
                     yield Option((plain,), support + any_of_them(scene, link))
                 both = tuple([Related(path, part) for part in child.parts])
                 yield Option(both, support + scene.note("and: all of them"))

@@ -14,8 +14,9 @@ import numpy as np
 from graphqa.ccg.lexicon import Lexicon
 from graphqa.ccg.parser import quotations
 from graphqa.grounding.weights import LARGE_SCHEMA, LOCAL, PRIORS, Evidence, Weights
+from graphqa.grounding.word_kinds import is_unit
 from graphqa.language.forms import forms, known_forms, lemma, word_table
-from graphqa.language.tokens import Token, name_word, name_words
+from graphqa.language.tokens import SIGNS, Token, name_word, name_words
 from graphqa.language.values import Span, Value
 from graphqa.store.interface import Store
 from graphqa.store.names import LONGEST_NAME, Entry, Source
@@ -25,6 +26,11 @@ _READINGS = 4
 _PARTIAL = 3
 _QUALIFIERS = frozenset(["new", "north", "south", "east", "west", "upper", "lower", "non", "anti"])
 """A name without its qualifier is the name of something else: Mexico, York, Virginia."""
+_COMPARING = frozenset(["than", "least", "most", "exactly", "top", *SIGNS])
+_DERIVED = (("ist", "ism"), ("ist", "y"), ("ist", "s"), ("ician", "ics"), ("ian", "y"))
+"""Endings of the word for a person, and of that for their field: Surrealist, dermatologist."""
+_SPELLINGS = {"saint": "st", "mount": "mt", "fort": "ft"}
+_SPELLINGS |= {short: whole for whole, short in _SPELLINGS.items()}
 
 
 class Match(StrEnum):
@@ -47,6 +53,8 @@ class Mention(NamedTuple):
     corrected: bool
     score: float
     evidence: Evidence
+    short: bool = False
+    """Whether the span is only part of the name, such as a surname."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -169,7 +177,11 @@ def find_mentions(
         names = (*_NAMES, f"{LOCAL}mention: {text}", f"{LOCAL}entity: {link.entry.name}")
         found = [*(float(feature(link)) for _, _, feature in FEATURES), 1.0, 1.0]
         reading = link.span, link.terms, link.entry.name, link.match, link.corrected
-        mentions.append(Mention(*reading, weights.score(names, found), Evidence(names, found)))
+        score, short = (
+            weights.score(names, found),
+            _partial(link) or link.entry.source == Source.SHORT,
+        )
+        mentions.append(Mention(*reading, score, Evidence(names, found), short))
     return sorted(mentions, key=lambda mention: -mention.score)
 
 
@@ -215,6 +227,8 @@ class _Finder:
     def _read(self, span: Span) -> tuple[list[_Link], bool]:
         """The readings of a span, and whether a longer one could still match."""
         start, end = span
+        if self._is_amount(span):
+            return [], True
         places = [at for at in range(start, end) if self._words[at]]
         content = [at for at in places if not self._closed[at]]
         words = [self._words[at] for at in places]
@@ -250,6 +264,8 @@ class _Finder:
         if any("." in token.text for token in self._tokens[start:end]):
             dotted = " ".join(token.text.replace(".", " ") for token in self._tokens[start:end])
             yield " ".join(name_words(dotted)), Match.EXACT
+        if words[0] in _SPELLINGS and words[1:]:
+            yield " ".join([_SPELLINGS[words[0]], *words[1:]]), Match.EXACT
         readings = forms(words[-1])
         if (singular := readings.get("plural", words[-1])) != words[-1]:
             yield " ".join([*words[:-1], singular]), Match.INFLECTED
@@ -261,11 +277,22 @@ class _Finder:
             yield "".join(words), Match.INFLECTED
         if end < len(self._tokens) and self._tokens[end].word == "'s":
             yield name + "s", Match.INFLECTED
+        for ending, other in _DERIVED:
+            if len(base := lemma(name)) > len(ending) + 3 and base.endswith(ending):
+                yield base.removesuffix(ending) + other, Match.INFLECTED
         demonyms = word_table("demonyms")
         for place in demonyms.get(name) or demonyms.get(name.removesuffix("s"), ()):
             yield place, Match.DEMONYM
         for gender in _genders().get(lemma(name), ()):
             yield gender, Match.GENDER
+
+    def _is_amount(self, span: Span) -> bool:
+        """Whether a span is a number that is compared with, or a unit: no highway and no state."""
+        start, end = span
+        if span in self._valued:
+            return start > 0 and self._tokens[start - 1].word in _COMPARING
+        typed = self._tokens[start].text.islower() and self._tokens[start - 1].word != "in"
+        return end == start + 1 and typed and is_unit(self._tokens, start)
 
     def _is_sort(self, words: list[str]) -> bool:
         """Whether words are a plural of the schema: "countries" is not "Nordic Countries"."""

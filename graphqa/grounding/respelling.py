@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from graphqa.ccg.lexicon import Lexicon
-from graphqa.language.forms import known_forms
+from graphqa.language.forms import known_forms, word_table
+from graphqa.language.quantities import is_value_word
 from graphqa.language.tokens import Token
 from graphqa.store.interface import Store
 from graphqa.store.names import edits
@@ -14,15 +15,21 @@ _SHORTEST_FOR_SCHEMA = 5
 
 
 def respelled(tokens: Sequence[Token], store: Store, lexicon: Lexicon) -> dict[int, Token]:
-    """Tokens that nothing knows, by place, each with the one known word that it is an edit from."""
+    """Tokens that nothing knows, by place, with the word that each is short for or an edit from."""
     found = {}
     for at, token in enumerate(tokens):
         word = token.word
-        if len(word) < _SHORTEST or not word.isalpha() or (at and not token.text.islower()):
+        if not word.isalpha() or (at and not token.text.islower()):
             continue
-        if known_forms(word) or word in lexicon.entries or lexicon.is_closed(word):
+        whole = word_table("shorthand").get(word)
+        if not whole and (len(word) < _SHORTEST or known_forms(word) or is_value_word(word)):
+            continue
+        if word in lexicon.entries or lexicon.is_closed(word):
             continue
         if store.names.frequency(word) or store.glossary.has_word(word):
+            continue
+        if whole:
+            found[at] = replace(token, word=whole[0])
             continue
         near = sorted(edits(word))
         fixes = [other for other in near if other[:2] in ("wh", "ho") and lexicon.is_closed(other)]

@@ -58,6 +58,8 @@ class Fit:
     """The best that either step gets from any of those."""
     worded: bool
     """Whether the link has a content word of its own."""
+    scaled: Floats | float
+    """For a quantity that only an adjective names, such as "warm", how like that its label is."""
 
 
 def _gloss(shape: Shape) -> Column:
@@ -123,6 +125,8 @@ FIT: list[tuple[str, float, Callable[[Fit], Any]]] = [
     ("arrives at the noun's role", 0.4, lambda f: f.leads[LAST] * f.head[LAST]),
     ("leaves the other noun's role", 0.3, lambda f: -f.leads[LAST] * f.tail[LAST]),
     ("runs the way of the verb", 0.4, _direction),
+    ("runs against a verb that is its label", -1.5, lambda f: _direction(f) < -0.8),
+    ("unlike the scale", -2.5, lambda f: np.clip(1.5 - 2.5 * f.scaled, 0, 1)),
 ]
 NAMES = tuple(f"path: {name}" for name, _, _ in (*SHAPE, *FIT))
 PRIORS.update(zip(NAMES, (prior for _, prior, _ in (*SHAPE, *FIT)), strict=True))

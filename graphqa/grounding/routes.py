@@ -15,6 +15,7 @@ from graphqa.grounding.route_features import FIRST, FIT, LAST, NAMES, SHAPE, TAR
 from graphqa.grounding.scene import Scene
 from graphqa.grounding.support import Support
 from graphqa.grounding.weights import Evidence, Ints
+from graphqa.language.encoder import Floats
 from graphqa.store.interface import Kind, Terms
 
 WEAKEST_MATCH = 0.45
@@ -54,7 +55,7 @@ class Routes:
         classes[2, ~double] = -1
         classes = np.where(classes < 0, -1, classes + len(steps.kinds))
         self._elements = np.concatenate([last[None], first[None], classes]).astype(np.int32)
-        self._leads = scene.store.glossary.leads[self._elements[:2]]
+        self._leads = wording.leads(self._elements[:2])
         covers = wording.covered(self._elements)
         self._meant = wording.meant(self._elements[:TARGET]).max(axis=0)
         self._by_steps = np.maximum(covers[:TARGET].max(axis=0), self._meant)
@@ -106,7 +107,11 @@ class Routes:
         here = wording.tokens(local)
         meant = (self._meant * here).max(axis=1, initial=0)
         match = np.maximum(found[4:, :2].max(axis=(0, 1)), meant)
-        fit = Fit(*found, meant, self._leads, clue.role, match, bool(clue.verb & wording.content))  # type: ignore[call-arg]
+        scaled: Floats | float = 1.0
+        if clue.head & wording.scales and (clue.use == "measure" or clue.asks == "degree"):
+            scaled = (self._by_steps * wording.tokens(clue.head & wording.content)).max(axis=1)
+        worded = bool(clue.verb & wording.content)
+        fit = Fit(*found, meant, self._leads, clue.role, match, worded, scaled)  # type: ignore[call-arg]
         features = self._shape.copy()
         for row, (_, _, feature) in enumerate(FIT, len(SHAPE)):
             features[row] = feature(fit)

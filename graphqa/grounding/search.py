@@ -32,6 +32,8 @@ def ground(scene: Scene, phrase: Phrase) -> list[Partial]:
     if phrase.name or phrase.choices:
         starts = seeds.named(scene, phrase) if phrase.name else seeds.united(scene, phrase)
         return _distinct(_refine(scene, phrase, _typed(scene, starts, phrase), 4))
+    nouns = [noun for noun in phrase.nouns if scene.wording.kinds[noun.start] != "unit"]
+    phrase = phrase._replace(nouns=tuple(nouns) or phrase.nouns)
     phrase = phrase._replace(links=(*phrase.links, *_hidden_names(scene, phrase)))
     width = scene.beam if phrase.mark("target") else scene.beam // 3 + 1
     links = [link for link in phrase.links if _generates(link)]
@@ -143,6 +145,8 @@ def _refine(scene: Scene, phrase: Phrase, pool: list[Partial], width: int) -> li
 def _ranks(scene: Scene, phrase: Phrase, partial: Partial, site: Site) -> list[Option]:
     mark = phrase.mark(*RANKS)
     assert mark is not None
+    if phrase.name and len(partial.like) == 1:
+        return []  # One thing would come first on any scale.
     if (
         is_quantifier(mark.word)
         and phrase.nouns

@@ -128,7 +128,7 @@ def grown(scene: Scene, phrase: Phrase, links: list[Link], limit: int) -> list[P
         if not child.parts or scene.kind(partial.like) > Kind.TEXT:
             found.append(partial)
         else:
-            if not any(choice.mark("both") for choice in link.child.choices):
+            if not says_both(phrase, link):
                 found.append(partial.add(any_of_them(scene, link)))
             node = tuple([Related(reverse(route.path), part) for part in child.parts])
             terms = scene.terms(node)
@@ -149,6 +149,10 @@ def _concerned(scene: Scene, child: Partial, path: Path) -> Partial:
     return (
         child._replace(node=(Among(tuple(terms.tolist())),), terms=terms) if len(terms) else child
     )
+
+
+def says_both(phrase: Phrase, link: Link) -> bool:
+    return any(part.mark("both") for part in (phrase, *link.child.choices))
 
 
 def any_of_them(scene: Scene, link: Link) -> Support:

@@ -11,7 +11,7 @@ from graphqa.grounding.answers import Candidate
 from graphqa.grounding.categories import categories
 from graphqa.grounding.clues import asks, attribute_clue, head_words
 from graphqa.grounding.gauges import ORDERED, Gauge, attributes, linked, scale_of
-from graphqa.grounding.partials import Site, end_of
+from graphqa.grounding.partials import Site, as_conditions, end_of
 from graphqa.grounding.scene import Scene
 from graphqa.grounding.support import Support, best
 from graphqa.grounding.weights import PRIORS
@@ -79,6 +79,8 @@ def unions(scene: Scene, request: Request) -> Iterator[Candidate]:
     for parts in product(*sides):
         nodes = tuple(dict.fromkeys(part.node for part in parts))
         node: Node = (AnyOf(nodes),) if nodes[1:] else nodes[0]
+        if request.columns[0].mark("both"):
+            node = tuple([condition for side in nodes for condition in as_conditions(side)])
         sorts = {min(scene.shares(part.like), default=None) for part in parts}
         support = scene.note("union" if len(sorts) == 1 else "union of different sorts")
         for part in parts:

@@ -1,7 +1,7 @@
 """How the words of one question bear on the words of a schema."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import pairwise
+from itertools import combinations, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -10,9 +10,9 @@ from graphqa.ccg.lexicon import Lexicon
 from graphqa.ccg.logic import Word
 from graphqa.graphs.query import Path
 from graphqa.grounding.weights import PRIORS, Cues, Evidence, Ints, Weights
-from graphqa.grounding.word_kinds import word_kind
+from graphqa.grounding.word_kinds import word_kinds
 from graphqa.language.encoder import DIMENSIONS, Floats, encode
-from graphqa.language.forms import known_forms, lemma, opposites, word_table
+from graphqa.language.forms import converses, known_forms, lemma, opposites, word_table
 from graphqa.language.tokens import Token
 from graphqa.language.values import Span, Value
 from graphqa.store.arrays import distinct
@@ -22,7 +22,8 @@ _ASKED = {"who": "person", "where": "location", "when": "date"}
 _SLIGHT = ("", "light word", "unit", "disjunction")
 _OVERRULED = 0.3
 """What is left of a word's own likenesses once a vocabulary says what it means."""
-_RELATED = 0.85
+_RELATED, _ALIAS = 0.85, 0.9
+_UNSPECIFIC = frozenset(word_table("roles")["unspecific"])
 _IMPORTANCE = {
     "name": 2.5, "value": 2.5, "noun": 1.8, "verb": 1.0, "noun or verb": 1.4,
     "adjective": 1.2, "superlative": 2.5, "light word": 0.3, "adverb": 0.4, "unit": 0.8,
@@ -64,10 +65,7 @@ class Wording:
         """`topic` is the likeliest mention."""
         self.paraphrases = synonyms.paraphrases
         self._tokens, self._glossary, self._weights = tokens, glossary, weights
-        valued = {at for value in values for at in range(value.start, value.end)}
-        self.kinds = [
-            "value" if at in valued else word_kind(tokens, at, lexicon) for at in range(len(tokens))
-        ]
+        self.kinds = word_kinds(tokens, values, lexicon)
         self.lemmas = [
             lemma(token.word) if kind else token.word
             for token, kind in zip(tokens, self.kinds, strict=True)
@@ -75,6 +73,10 @@ class Wording:
         self.content = sum(1 << at for at, kind in enumerate(self.kinds) if kind not in _SLIGHT)
         self.negations = sum(1 << at for at, kind in enumerate(self.kinds) if kind == "negation")
         self.disjunctions = sum(1 << at for at, token in enumerate(tokens) if token.word == "or")
+        self.scales = sum(
+            1 << at for at, token in enumerate(tokens) if self.kinds[at] and _is_scale(token.word)
+        )
+        """The adjectives that say which quantity they grade: "warm", but not "large"."""
         self._counted = [at for at, kind in enumerate(self.kinds) if kind]
         self._names = tuple(f"explains a {self.kinds[at]}" for at in self._counted)
         self._names += tuple(f'explains "{self.lemmas[at]}"' for at in self._counted)
@@ -83,6 +85,7 @@ class Wording:
             self.importance[at] += weights.named.get(name, 0.0)
         self._rows = np.zeros((len(tokens), len(glossary.lemmas) + 1), np.float32)
         self._contrary = np.zeros(len(glossary.lemmas) + 1, np.float32)
+        self._converse = np.zeros(len(glossary.lemmas) + 1, np.float32)
         self._opposed: list[list[int]] = []
         self._vectors = np.zeros((DIMENSIONS, len(tokens)), np.float32)
         inside = range(*topic) if topic else range(0)
@@ -98,9 +101,11 @@ class Wording:
             elif token.word in _ASKED:
                 self._vectors[:, at] = encode(_ASKED[token.word])
             bases = {self.lemmas[at], *(known_forms(token.word).values() if kind else ())}
+            keys = [*bases, *_pairs(self.lemmas, at)]
             related = glossary.holders(
-                w for base in bases for w in word_table("related").get(base, ())
+                w for key in keys for w in word_table("related").get(key, ())
             )
+            self._converse[glossary.holders(w for base in bases for w in converses(base))] = 1
             if related:
                 self._rows[at, related] = np.maximum(self._rows[at, related], _RELATED)
             contrary = glossary.holders(w for base in bases for w in opposites(base))
@@ -111,8 +116,13 @@ class Wording:
                 self._rows[at] *= _OVERRULED
                 self._vectors[:, at] = 0
                 self._rows[at, glossary.words[list(synonyms.elements[at])]] = 1
+        for start, end in combinations(range(len(tokens) + 1), 2) if glossary.aliases else ():
+            if elements := glossary.aliases.get(" ".join(self.lemmas[start:end])):
+                places = np.ix_(range(start, end), glossary.words[elements].ravel())
+                self._rows[places] = np.maximum(self._rows[places], _ALIAS)
         self._rows[:, -1] = 0
-        self._contrary[self._rows.max(axis=0, initial=0) > 0.9] = 0
+        said = self._rows.max(axis=0, initial=0) > 0.9
+        self._contrary[said] = self._converse[said] = 0
         self._columns = np.ascontiguousarray(self._rows.T)
         self.vector = encode(_sentence(tokens, inside))
         self._views = np.stack([self.vector, self.vector @ weights.projection])
@@ -146,6 +156,14 @@ class Wording:
         """Whether each label holds the opposite of a word of the question, and not the word."""
         found: Floats = self._contrary.take(self._glossary.words.take(elements, axis=0)) @ _ONES
         return np.minimum(found, 1)
+
+    def leads(self, elements: Ints) -> Floats:
+        """As in the glossary, but turned round for "manager" if the question says "reports to"."""
+        leads: Floats = self._glossary.leads.take(elements)
+        if not self._converse.any():
+            return leads
+        turned = self._converse.take(self._glossary.words.take(elements, axis=0)).max(axis=-1)
+        return np.where(turned, -leads, leads)
 
     def opposing(self, element: int) -> int:
         """The tokens whose opposite is in an element's label."""
@@ -216,6 +234,18 @@ class Wording:
 
 _ONES = np.ones(4, np.float32)
 _TARGET_ONES = np.ones(5, np.float32)
+
+
+def _is_scale(word: str) -> bool:
+    forms = known_forms(word)
+    base = forms.get("superlative") or forms.get("comparative") or forms.get("adjective")
+    return base is not None and _UNSPECIFIC.isdisjoint([base, word])
+
+
+def _pairs(lemmas: Sequence[str], at: int) -> list[str]:
+    """The two-word phrases that a word is part of, passing over articles."""
+    words = [(n, word) for n, word in enumerate(lemmas) if word not in ("a", "an", "the")]
+    return [f"{one} {two}" for (m, one), (n, two) in pairwise(words) if at in (m, n)]
 
 
 def _sentence(tokens: Sequence[Token], topic: range) -> str:

@@ -84,13 +84,18 @@ def opposites(word: str) -> list[str]:
     """The lemmas that a word contradicts: those listed, and "paid" for "unpaid"."""
     denied = _DENIAL.fullmatch(word)
     plain = [denied[1]] if denied and not _DENIABLE.isdisjoint(known_forms(denied[1])) else []
-    return [*_opposites().get(word, ()), *plain]
+    return [*_both_ways("opposites").get(word, ()), *plain]
+
+
+def converses(word: str) -> list[str]:
+    """The lemmas that say the same of two things in the other order: "report" for "manage"."""
+    return _both_ways("converses").get(word, [])
 
 
 @cache
-def _opposites() -> dict[str, list[str]]:
+def _both_ways(name: str) -> dict[str, list[str]]:
     table: dict[str, list[str]] = {}
-    for word, others in word_table("opposites").items():
+    for word, others in word_table(name).items():
         for other in others:
             table.setdefault(word, []).append(other)
             table.setdefault(other, []).append(word)

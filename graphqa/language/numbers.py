@@ -26,9 +26,9 @@ _ORDINALS = _counting(
 )
 _ORDINALS |= {word[:-1] + "ieth": tens for word, tens in _TENS.items()} | {"hundredth": 100}
 _TIMES = _counting("once twice thrice", 1)
-_SCALES = {"dozen": 12, "thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
+SCALES = {"dozen": 12, "thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
 _SHORT_SCALES = {"k": 10**3, "mn": 10**6, "mln": 10**6, "bn": 10**9, "tn": 10**12}
-_SUFFIXES = _SCALES | _SHORT_SCALES | {"": 1, "m": 10**6, "b": 10**9}
+_SUFFIXES = SCALES | _SHORT_SCALES | {"": 1, "m": 10**6, "b": 10**9}
 _MEASURE = re.compile(r"[kcm]m2?|[km]?g|lbs?|ft|mi|ml|[kmgt]b|kwh?|[km]ph|hrs?|mins?|yrs?")
 _SYMBOLS = {"$": "USD", "€": "EUR", "£": "GBP", "¥": "JPY", "₹": "INR"}
 _DOLLARS = {"us": "USD", "a": "AUD", "au": "AUD", "c": "CAD", "ca": "CAD", "nz": "NZD"}
@@ -172,8 +172,8 @@ def _amount(words: Words, at: int, money: bool) -> _Amount | None:
         return _numeral(words, at + 1, "0." + words[at + 1], money)
     if words[at][:1].isdigit():
         return _numeral(words, at, words[at], money)
-    if words[at] == "half" and words[scale := words.past(at + 1, "a")] in _SCALES:
-        return _Amount(Decimal(_SCALES[words[scale]]) / 2, scale + 1, _SCALES[words[scale]])
+    if words[at] == "half" and words[scale := words.past(at + 1, "a")] in SCALES:
+        return _Amount(Decimal(SCALES[words[scale]]) / 2, scale + 1, SCALES[words[scale]])
     return _spelled(words, at)
 
 
@@ -204,7 +204,7 @@ def _numeral(words: Words, at: int, text: str, money: bool) -> _Amount | None:
     if not suffix:
         if words[end] == "hundred":
             size, end = size * 100, end + 1
-        if named := (_SUFFIXES if money else _SCALES | _SHORT_SCALES).get(words[end] or " "):
+        if named := (_SUFFIXES if money else SCALES | _SHORT_SCALES).get(words[end] or " "):
             scale, end = named, end + 1
     return _Amount(size * scale, end, scale, doubt)
 
@@ -216,7 +216,7 @@ def _spelled(words: Words, at: int) -> _Amount | None:
         size, end = group
         if (words[end], words[end + 1], words[end + 2]) == ("and", "a", "half"):
             size, end = size + Decimal("0.5"), end + 3
-        scale = _SCALES.get(words[end], 1)
+        scale = SCALES.get(words[end], 1)
         if amount and size * scale >= amount.scale:  # "two thousand and five thousand"
             break
         total = size * scale + (amount.size if amount else 0)
@@ -228,7 +228,7 @@ def _spelled(words: Words, at: int) -> _Amount | None:
 
 
 def _group(words: Words, at: int) -> tuple[Decimal, int] | None:
-    article = words[at] == "a" and (words[at + 1] in _SCALES or words[at + 1] == "hundred")
+    article = words[at] == "a" and (words[at + 1] in SCALES or words[at + 1] == "hundred")
     found = (1, at + 1) if article else _below_hundred(words, at)
     if found is None:
         return None

@@ -41,6 +41,11 @@ def find_values(tokens: Sequence[Token], today: datetime.date) -> list[Value]:
     return values
 
 
+def is_value_word(word: str) -> bool:
+    """Whether a word can be part of a number or a date, though no dictionary may list it."""
+    return word in _OPENERS or word in numbers.SCALES
+
+
 def _splits_code(words: Words, value: Value) -> bool:
     """Whether the value's digits are only part of a run of joined words that is a code."""
     start, end = value.start, value.end

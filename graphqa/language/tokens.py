@@ -8,6 +8,8 @@ from graphqa.errors import InputError
 
 MOST_CHARACTERS = 1000
 MOST_TOKENS = 64
+SIGNS = frozenset("<>≤≥≠")
+"""The marks that are no mere punctuation."""
 
 _TOKEN = re.compile(
     r"""

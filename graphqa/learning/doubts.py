@@ -1,20 +1,26 @@
 """Reasons to decline whatever the confidence, and what to suggest instead."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from graphqa.ccg.logic import Word
+from graphqa.graphs.phrases import Phrase, Request
 from graphqa.graphs.query import Among, Function, Measure, Related, Select
 from graphqa.grounding.candidates import Analysis, Reading
 from graphqa.grounding.mentions import Match
 from graphqa.grounding.requests import operators
 from graphqa.grounding.routes import exits
 from graphqa.grounding.scene import Scene
+from graphqa.language.forms import known_forms, word_table
 from graphqa.store.conventions import DEFAULT
 from graphqa.store.interface import Entity, Kind
 
 _UNEXPLAINED = 0.3
 _NO_COUNTERPART = 0.4
 _SURE_NAME = 0.5
+_IDLE = frozenset(word_table("roles")["idle"])
+_NOW = ("still", "now", "currently")
+"""Where facts have no dates, all of them hold now."""
 _LISTED = 8
 _UNITS = frozenset(["currency", "unit"])
 
@@ -68,6 +74,8 @@ def _doubts(analysis: Analysis, reading: Reading) -> Iterator[str]:
             yield f'nothing in this graph {cause} "{word.lemma}". {suggestion(analysis)}'
     for word in _stray_nouns(analysis, reading):
         yield f'nothing in this graph matches "{wording.text(word)}" here. {suggestion(analysis)}'
+    for word in _mixed_names(reading):
+        yield f'nothing in this graph is called "{wording.text(word)}". Check the name.'
     for (start, end), (mention, *_) in scene.mentions.items():
         unused = reading.support.cover[start:end].max() < _UNEXPLAINED
         if unused and mention.match is not Match.PARTIAL and mention.score > _SURE_NAME:
@@ -75,7 +83,7 @@ def _doubts(analysis: Analysis, reading: Reading) -> Iterator[str]:
             yield f'nothing in this graph links the rest of the question to "{text}". {hint}'
     left = operators(analysis.request) & operators(reading.request) & reading.support.free()
     for at in [at for at in range(len(analysis.tokens)) if left >> at & 1][:1]:
-        if reading.support.cover[at] < _NO_COUNTERPART:
+        if reading.support.cover[at] < _NO_COUNTERPART and analysis.tokens[at].word not in _NOW:
             text = analysis.tokens[at].text
             yield f'no fact here can be held against "{text}". {suggestion(analysis)}'
     if isinstance(reading.query, Select):
@@ -91,7 +99,7 @@ def _stray_nouns(analysis: Analysis, reading: Reading) -> Iterator[Word]:
     Those are stray only if no label anywhere is like them.
     """
     scene, wording = analysis.scene, analysis.scene.wording
-    request = reading.request if reading.request.columns[1:] else analysis.request
+    request = _parsed(analysis, reading)
     heads = [
         noun for column in request.columns[:1] if not request.polar for noun in column.nouns[-1:]
     ]
@@ -104,6 +112,41 @@ def _stray_nouns(analysis: Analysis, reading: Reading) -> Iterator[Word]:
                 stray = not scene.weights.has_learned(wording.lemmas[at])
             if stray:
                 yield noun
+
+
+def qualities(analysis: Analysis, reading: Reading) -> list[Word]:
+    """The words that restrict a noun all by themselves: "navigable", "retired", "who complained".
+
+    Those that the model has learned for this graph are left out.
+    """
+    wording, weights = analysis.scene.wording, analysis.scene.weights
+    found = []
+    for phrase in (p for column in _parsed(analysis, reading).columns for p in column.walk()):
+        found += phrase.adjectives
+        for link in phrase.links:
+            if link.child == Phrase() and link.words:
+                passive = "participle" in known_forms(analysis.tokens[link.words[0].start].word)
+                found += link.words[:1] if passive or link.near == "arg1" else ()
+    return [
+        word
+        for word in found
+        if wording.kinds[word.start] not in ("", "unit") and word.lemma not in _IDLE
+        if not weights.has_learned(wording.lemmas[word.start])
+    ]
+
+
+def _parsed(analysis: Analysis, reading: Reading) -> Request:
+    """The reading's own request, or for the flat one the best parse's."""
+    flat = any("parse: flat" in part.names for part in reading.support.evidence)
+    return analysis.request if flat else reading.request
+
+
+def _mixed_names(reading: Reading) -> Iterator[Word]:
+    """One person's first name and another's surname, side by side, are a third's name."""
+    parts = sorted((m for m in reading.support.mentions if m.short), key=lambda m: m.span)
+    for one, other in pairwise(parts):
+        if one.span[1] == other.span[0] and set(one.terms).isdisjoint(other.terms):
+            yield Word(one.span[0], other.span[1], "")
 
 
 def _is_filler(scene: Scene, word: Word) -> bool:

@@ -18,15 +18,30 @@ from graphqa.grounding.route_features import NAMES
 from graphqa.grounding.scene import Scene
 from graphqa.grounding.weights import LARGE
 from graphqa.grounding.wording import mask_of
+from graphqa.learning.doubts import qualities
 
 _RIVALS = 12
 _TABLES = 5
 """How many readings that are no plain lists may be run, to see whether their answers agree."""
 _CONTENT = ("name", "noun", "noun or verb", "verb", "adjective", "superlative")
+_REPEATS = ("answer: only repeats a name", "answer: only what has the name")
 _TEMPERATURE = 0.8
 _TAUGHT = 0.8
 """The weight at which a word that was learned for a step is as good as its label."""
-_MATCH, _UNWORDED, _NO_FACTS, _BEHIND, _CONTRARY, _FAR = (
+(
+    _MATCH,
+    _UNWORDED,
+    _NO_FACTS,
+    _BEHIND,
+    _CONTRARY,
+    _FAR,
+    _GLOSS,
+    _LABEL,
+    _MEANT,
+    _DETOUR,
+    _AGAINST,
+    _UNLIKE,
+) = (
     NAMES.index(f"path: {name}")
     for name in (
         "a label matches",
@@ -35,6 +50,12 @@ _MATCH, _UNWORDED, _NO_FACTS, _BEHIND, _CONTRARY, _FAR = (
         "gloss behind the best",
         "label says the opposite",
         "further steps",
+        "either gloss like the question",
+        "label like the question",
+        "label means the link",
+        "through a named thing",
+        "runs against a verb that is its label",
+        "unlike the scale",
     )
 )
 
@@ -55,6 +76,9 @@ class Case:
 
     def gap(self, *kinds: str) -> float:
         return max([gap for kind in kinds for gap in self.gaps.get(kind, ())], default=0.0)
+
+    def noted(self, *names: str) -> bool:
+        return any(name in part.names for part in self.reading.support.evidence for name in names)
 
     def path(self, feature: int, pick: Callable[..., float], default: float = 0.0) -> float:
         return float(pick([path[feature] for path in self.paths], default=default))
@@ -78,6 +102,25 @@ def _strangest(case: Case) -> float:
         [1 - wording.familiarity(at) for at in range(len(wording.kinds)) if free >> at & 1],
         default=0,
     )
+
+
+def _quality(case: Case) -> float:
+    cover = case.reading.support.cover
+    return max(
+        [1 - cover[word.start] for word in qualities(case.analysis, case.reading)], default=0
+    )
+
+
+def _weakest(case: Case, *uses: str) -> float:
+    """How well the worst of the paths that serve these uses matches the question's words."""
+    names = [f"{use} {NAMES[0]}" for use in uses]
+    parts = case.reading.support.evidence
+    return min([p.values[_MATCH] for p in parts if p.names and p.names[0] in names], default=1)
+
+
+def _head(case: Case) -> float:
+    heads = [noun for column in case.reading.request.columns[:1] for noun in column.nouns[-1:]]
+    return float(case.reading.support.cover[heads[0].start]) if heads else 0.5
 
 
 def _operators_left(case: Case) -> float:
@@ -108,6 +151,27 @@ SIGNS: list[tuple[str, float, Callable[[Case], float]]] = [
     ("a gloss behind the best", 0.5, lambda c: c.path(_BEHIND, min)),
     ("a label that says the opposite", -1.0, lambda c: c.path(_CONTRARY, max)),
     ("a long path", -0.2, lambda c: c.path(_FAR, max)),
+    ("through a named thing", 0.0, lambda c: c.path(_DETOUR, max)),
+    ("against the verb", -1.0, lambda c: c.path(_AGAINST, max)),
+    ("unlike the scale", -2.0, lambda c: c.path(_UNLIKE, max)),
+    ("an unexplained quality", -1.0, lambda c: _quality(c) ** 2),
+    ("a quality under half explained", -1.0, lambda c: _quality(c) > 0.55),
+    ("weakest label of a quantity", 0.0, lambda c: _weakest(c, "measure")),
+    ("weakest label of a condition", 0.0, lambda c: _weakest(c, "join", "flat join")),
+    ("a number that may be a year", 0.0, lambda c: c.noted("compares a number with a year")),
+    ("best gloss", 0.0, lambda c: 2 * c.path(_GLOSS, max, 0.5)),
+    ("best label", 0.0, lambda c: 2 * c.path(_LABEL, max, 0.5)),
+    (
+        "a gap, and a gloss like the question",
+        0.0,
+        lambda c: 2 * c.path(_GLOSS, max) * c.gap(*_CONTENT),
+    ),
+    ("a label that means its link", 0.0, lambda c: c.path(_MEANT, max)),
+    ("the noun asked for is explained", 0.0, _head),
+    ("answers with no names", 0.0, lambda c: c.noted("answer: has no name")),
+    ("repeats a name", 0.0, lambda c: c.noted(*_REPEATS)),
+    ("the flat graph", 0.0, lambda c: c.noted("parse: flat")),
+    ("a count", 0.0, lambda c: c.noted("answer: counts things")),
     ("paths", -0.1, lambda c: min(len(c.paths), 5)),
     ("weakest name", 0.2, lambda c: min([1.5, *(m.score for m in c.reading.support.mentions)])),
     (

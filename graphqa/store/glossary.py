@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 from pathlib import Path
 
@@ -28,9 +28,12 @@ def label_words(label: str) -> list[str]:
     return list(dict.fromkeys([word for word in words if word not in _EMPTY_WORDS] or words))
 
 
-def write_glossary(folder: Path, steps: Steps, classes: Classes, singly: bool = False) -> None:
+def write_glossary(
+    folder: Path, steps: Steps, classes: Classes, aliases: Sequence[Sequence[str]], singly: bool
+) -> None:
     """Encode every label, every word of one, and a gloss that sets each step in its context.
 
+    `aliases` has the other labels of each step and then of each class.
     Texts encoded `singly` are remembered, which pays where the next glossary will share them.
     """
     labels = [*steps.labels, *classes.labels, ""]
@@ -56,6 +59,11 @@ def write_glossary(folder: Path, steps: Steps, classes: Classes, singly: bool = 
         np.save(folder / f"glossary.{name}.npy", array)
     spellings = [(lemma(word), stem(word), bool(known_forms(word))) for word in words]
     (folder / "glossary.json").write_text(json.dumps(spellings), encoding="utf-8")
+    named = defaultdict(list)
+    for element, others in enumerate(aliases):
+        for alias in others:
+            named[" ".join(map(lemma, name_words(alias)))].append(element)
+    (folder / "glossary.aliases.json").write_text(json.dumps(named), encoding="utf-8")
 
 
 class Glossary:
@@ -63,6 +71,7 @@ class Glossary:
 
     def __init__(self, folder: Path) -> None:
         self._spellings = (folder / "glossary.json").read_bytes()
+        self._aliases = (folder / "glossary.aliases.json").read_bytes()
         arrays = [np.asarray(np.load(folder / f"glossary.{a}.npy", mmap_mode="r")) for a in _ARRAYS]
         self._word_vectors, self.words, self._label_rows, self._gloss_rows = arrays[:4]
         self._vectors, self.leads = arrays[4:]
@@ -73,6 +82,11 @@ class Glossary:
     def lemmas(self) -> list[str]:
         """The lemma of each word that `words` numbers. A label's unused places there are -1."""
         return [word for word, _, _ in json.loads(self._spellings)]
+
+    @cached_property
+    def aliases(self) -> dict[str, list[int]]:
+        """The elements that have each other label, which is given as its lemmas."""
+        return dict(json.loads(self._aliases))
 
     def label_vectors(self, elements: NDArray[np.int32]) -> Floats:
         vectors: Floats = self._vectors[self._label_rows[elements]]

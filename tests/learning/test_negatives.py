@@ -35,6 +35,4 @@ def test_hiding_the_entity_or_the_relation_leaves_only_other_readings(analysed):
     entity, relation = hidden(analysis, grade_readings(analysis, question))
     sparql = analysis.scene.store.sparql
     assert entity.readings and all(":sales" not in sparql(r.query) for r in entity.readings)
-    assert relation.readings and all(
-        ":site" not in sparql(r.query) for r in relation.readings
-    )
+    assert relation.readings and all(":site" not in sparql(r.query) for r in relation.readings)

@@ -17,7 +17,7 @@ from graphqa.store.indexing.adjacency import arrange, write_adjacency
 from graphqa.store.indexing.habits import write_habits
 from graphqa.store.indexing.identity import merge_same
 from graphqa.store.indexing.interning import Interner
-from graphqa.store.indexing.labels import Labels
+from graphqa.store.indexing.labels import Labels, with_own_types
 from graphqa.store.indexing.lists import with_list_members
 from graphqa.store.indexing.literals import read_literals
 from graphqa.store.indexing.membership import find_members, write_membership
@@ -85,6 +85,7 @@ def _build(
 ) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     report("Applying the schema")
+    conventions = with_own_types(triples, conventions)
     schema = schema_terms(triples, conventions)
     triples, merged, representatives = merge_same(triples, schema)
     write_column(folder, "same.merged", merged)
@@ -120,7 +121,9 @@ def _build(
     report("Indexing the names")
     write_names(folder, naming.entries(), index.degrees)
     report("Encoding the schema")
-    write_glossary(folder, index.steps, index.classes, singly=degrees is not None)
+    keys = (key.removeprefix("^") for key in (*index.steps.keys, *index.classes.keys))
+    aliases = list(map(labels.aliases, keys))
+    write_glossary(folder, index.steps, index.classes, aliases, singly=degrees is not None)
 
 
 def _raise_degrees(folder: Path, degrees: Mapping[str, int]) -> None:

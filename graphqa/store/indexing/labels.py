@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from urllib.parse import unquote
 
 import numpy as np
@@ -46,6 +47,20 @@ def path_words(iri: str) -> list[str]:
     return _SEPARATORS.sub(" ", split_humps(unquote(iri.split("/", 3)[-1]))).lower().split()
 
 
+def with_own_types(triples: Triples, conventions: Conventions) -> Conventions:
+    """Add a graph's own "instance of" and "subclass of", as each Wikibase has under some id."""
+    labels, own = Labels(triples, conventions), {"instance of": [], "subclass of": list[str]()}
+    for iri, (_, objects) in triples.facts.items():
+        known = iri in conventions.types or iri in conventions.subclasses
+        if not known and objects.min() >= triples.literals and labels.label(iri) in own:
+            own[labels.label(iri)].append(iri)
+    return replace(
+        conventions,
+        types=(*conventions.types, *own["instance of"]),
+        subclasses=(*conventions.subclasses, *own["subclass of"]),
+    )
+
+
 class Labels:
     """Looks up what a graph says about its own vocabulary."""
 
@@ -69,9 +84,12 @@ class Labels:
             self._labels[iri] = self._spelt_out(words)
         return self._labels[iri]
 
+    def aliases(self, iri: str) -> list[str]:
+        return self._texts(iri, self._conventions.aliases, foreign=False)
+
     def comment(self, iri: str) -> str:
         """Other names for a property, that in its IRI among them, and then its description."""
-        aliases = self._texts(iri, self._conventions.aliases, foreign=False)
+        aliases = self.aliases(iri)
         words = [word for word in iri_words(iri).split() if len(word) > 3]
         if words and all(known_forms(word) and word not in self.label(iri) for word in words):
             aliases.append(iri_words(iri))
