@@ -81,7 +81,8 @@ def answers(scene: Scene, request: Request) -> Iterator[Candidate]:
         if _is_found_by_name(scene, partial):
             notes.append("answer: only what has the name")
         spent = 0
-        if phrase.mark("count") and kind is Kind.NUMBER:
+        coded = partial.hop and scene.weights.targets.identifying[partial.hop.path[-1]]
+        if phrase.mark("count") and kind is Kind.NUMBER and not (coded and size > 1):
             spent = mask_of([mark.word for mark in phrase.marks if mark.kind == "count"])
             notes.append(f"answer: {'one number' if size < 2 else 'several numbers'} for a count")
         bucket = next((name for most, name in _SIZES if size <= most), "very many")
@@ -96,7 +97,7 @@ def answers(scene: Scene, request: Request) -> Iterator[Candidate]:
 def _is_named_class(scene: Scene, phrase: Phrase, partial: Partial) -> bool:
     """Whether the phrase asks for just this sort of thing, as "orders" or "flights" do."""
     shares = scene.shares(partial.like)
-    return any(c.number in shares and c.match > 0.8 for c in categories(scene, phrase))
+    return any(c.number in shares and c.match > 0.85 for c in categories(scene, phrase))
 
 
 def _is_name(partial: Partial) -> bool:

@@ -176,7 +176,9 @@ def _measured(scene: Scene, site: Site, link: Link, before: Support) -> Iterator
         gauges = [
             g for g in gauges if (g.support.cover * said).max() > least or _learned(scene, plain)
         ]
-    dated = link.far in ("in", "on", "during") and not _is_year(scene, site)
+    dated = link.far in ("in", "on", "during", "by") and not _is_year(scene, site)
+    if dated and link.child.value and not plain.nouns and scene.value(link.child.value).period:
+        gauges = [gauge for gauge in gauges if is_timelike(scene, gauge.measure)]
     if scene.kind(site.like) in ORDERED and not (plain.nouns or dated):
         own = Measure(scale=scale_of(scene.kind(site.like)))
         gauges = [Gauge(own, scene.note("measure: the value itself"))]
@@ -187,7 +189,9 @@ def _measured(scene: Scene, site: Site, link: Link, before: Support) -> Iterator
         counted = plain if plain.nouns else plain._replace(nouns=link.words[:1])
         gauges += linked(scene, site, link._replace(child=counted), before, counts=True)
     if plain.nouns:
-        number = "plural" if scene.wording.is_plural(plain.nouns[-1]) else "singular"
+        noun = plain.nouns[-1]
+        numbered = any(test.child.value and test.child.value.end == noun.start for test in tests)
+        number = "plural" if numbered or scene.wording.is_plural(noun) else "singular"
         gauges = [
             Gauge(m, s + scene.note(f"measure: {m.function} of a {number}")) for m, s in gauges
         ]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from graphqa.graphs.phrases import AGGREGATES, Link, Phrase
-from graphqa.graphs.query import Function, Measure, Path, Scale, reverse
+from graphqa.graphs.query import Function, Measure, Path, Related, Scale, reverse
 from graphqa.grounding.clues import Clue, link_clue
 from graphqa.grounding.partials import Partial, Site, as_conditions, is_category
 from graphqa.grounding.routes import Route, exits, joins
@@ -14,9 +14,11 @@ from graphqa.grounding.scene import Scene
 from graphqa.grounding.support import Support, best
 from graphqa.grounding.weights import PRIORS
 from graphqa.grounding.wording import mask_of
+from graphqa.store.arrays import sample
 from graphqa.store.interface import Kind, Terms
 
 ORDERED = (Kind.NUMBER, Kind.DATE)
+_YEARS = range(1400, 2101)
 _SCALES = {Kind.NUMBER: Scale.NUMBER, Kind.DATE: Scale.DATE}
 PRIORS.update(
     {
@@ -144,6 +146,12 @@ def is_timelike(scene: Scene, measure: Measure) -> bool:
     """Whether a measure's values are dates or years, on which "old" means low."""
     if measure.scale is Scale.DATE or not measure.attribute:
         return measure.scale is Scale.DATE
-    return not {"year", "founded", "born"}.isdisjoint(
-        scene.store.steps.labels[measure.attribute[-1]].split()
-    )
+    step = measure.attribute[-1]
+    if not {"year", "founded", "born"}.isdisjoint(scene.store.steps.labels[step].split()):
+        return True
+
+    def holds_years() -> bool:
+        values = scene.store.cells(sample(scene.terms((Related((step ^ 1,)),)), 16).tolist())
+        return len(values) > 2 and all(isinstance(v, int) and v in _YEARS for v in values)
+
+    return scene.once(("years", step), holds_years)

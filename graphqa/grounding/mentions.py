@@ -18,7 +18,7 @@ from graphqa.grounding.word_kinds import is_unit
 from graphqa.language.forms import forms, known_forms, lemma, word_table
 from graphqa.language.tokens import SIGNS, Token, name_word, name_words
 from graphqa.language.values import Span, Value
-from graphqa.store.interface import Store
+from graphqa.store.interface import Entity, Store
 from graphqa.store.names import LONGEST_NAME, Entry, Source
 
 _NAMESAKES = 64
@@ -53,8 +53,8 @@ class Mention(NamedTuple):
     corrected: bool
     score: float
     evidence: Evidence
-    short: bool = False
-    """Whether the span is only part of the name, such as a surname."""
+    cut: Span | None = None
+    """The longer name, if the span is only the "Michael" of a "Michael Jordan"."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,6 +70,9 @@ class _Spelling:
     schema_word: bool
     rarity: float
     closed_edge: bool
+    run: Span
+    """The span, with any capitalised word beside it that looks like more of the same name."""
+    beside: list[str]
 
 
 @dataclass(slots=True)
@@ -84,6 +87,7 @@ class _Link:
     degree: float = 0.0
     inside: bool = False
     displaced: bool = False
+    cut: bool = False
     rival: float = 0.0
 
 
@@ -141,6 +145,7 @@ FEATURES: list[tuple[str, float, Callable[[_Link], float]]] = [
         -1.0,
         lambda link: _partial(link) * link.spelling.schema_word,
     ),
+    ("cut from a longer name", -3.0, lambda link: link.cut),
     ("corrected", -0.7, lambda link: link.corrected),
     ("not the likeliest", -0.2, lambda link: min(link.rank, 2)),
     ("all namesakes", -0.1, lambda link: len(link.terms) > 1),
@@ -173,16 +178,21 @@ def find_mentions(
         link.rival = rivals[link.span]
         link.displaced = link.span in whole and (link.corrected or link.match is Match.INFLECTED)
         link.inside = any(s <= start and end <= e and e - s > end - start for s, e in whole)
+        link.cut = link.spelling.run != link.span and _is_part(link, store)
         text = " ".join(link.spelling.words)
         names = (*_NAMES, f"{LOCAL}mention: {text}", f"{LOCAL}entity: {link.entry.name}")
         found = [*(float(feature(link)) for _, _, feature in FEATURES), 1.0, 1.0]
         reading = link.span, link.terms, link.entry.name, link.match, link.corrected
-        score, short = (
-            weights.score(names, found),
-            _partial(link) or link.entry.source == Source.SHORT,
-        )
-        mentions.append(Mention(*reading, score, Evidence(names, found), short))
+        cut = link.spelling.run if link.cut else None
+        mentions.append(Mention(*reading, weights.score(names, found), Evidence(names, found), cut))
     return sorted(mentions, key=lambda mention: -mention.score)
+
+
+def _is_part(link: _Link, store: Store) -> bool:
+    """Whether the span is some of a thing's name, and the word beside it is not."""
+    (cell,) = store.cells([link.entry.term])
+    name = name_words((cell.label or "") if isinstance(cell, Entity) else "")
+    return set(link.spelling.words) < set(name) and not set(link.spelling.beside) <= set(name)
 
 
 @cache
@@ -269,7 +279,7 @@ class _Finder:
         readings = forms(words[-1])
         if (singular := readings.get("plural", words[-1])) != words[-1]:
             yield " ".join([*words[:-1], singular]), Match.INFLECTED
-        elif "noun" in readings:
+        elif "noun" in readings and "adjective" not in known_forms(name) and len(name) > 2:
             yield name + "s", Match.INFLECTED
         if len(words) == 2 or (
             words[1:] and self._tokens[start].end == self._tokens[start + 1].start
@@ -337,6 +347,8 @@ class _Finder:
                 yield _Link(span, spelling, fresh[0], match, corrected, 0, tuple(namesakes))
 
     def _spell(self, span: Span, places: list[int], content: list[int]) -> _Spelling:
+        start, end = span
+        first, stop = start - self._continues(start - 1, True), end + self._continues(end, False)
         words = [self._words[at] for at in content]
         share = 1 / max(len(content), 1)
         capitals = [at for at in content or places if at and self._tokens[at].text[0].isupper()]
@@ -350,7 +362,17 @@ class _Finder:
             schema_word=bool(words) and all(map(self._store.glossary.has_word, words)),
             rarity=1 - math.log10(1 + min(self._counts[at] for at in content or places)) / 3,
             closed_edge=self._closed[places[0]] or self._closed[places[-1]],
+            run=(first, stop),
+            beside=self._words[first:start] + self._words[end:stop],
         )
+
+    def _continues(self, at: int, before: bool) -> bool:
+        """Whether a word goes on the name beside it. One before it may be a title: "Professor"."""
+        if not (self._cased and 0 <= at < len(self._tokens)) or self._closed[at]:
+            return False
+        word = self._words[at]
+        ordinary = self._store.glossary.has_word(word) or (before and bool(known_forms(word)))
+        return self._tokens[at].text.istitle() and not ordinary
 
 
 def _fits(words: list[str], entry: Entry) -> bool:

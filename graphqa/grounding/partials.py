@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from graphqa.graphs.phrases import Link
-from graphqa.graphs.query import AnyOf, Best, Node, Path, Related, reverse
+from graphqa.graphs.query import AnyOf, Best, Node, Not, Path, Related, reverse
 from graphqa.grounding.scene import Scene
 from graphqa.grounding.support import Support
 from graphqa.grounding.weights import PRIORS
@@ -17,6 +17,7 @@ PRIORS.update(
         "a condition changes nothing": -0.2,
         "condition on the mediator": 0.0,
         "condition on the owner": -0.4,
+        "a negation on the mediator": -1.0,
     }
 )
 
@@ -106,7 +107,7 @@ def end_of(scene: Scene, partial: Partial) -> Site:
 def is_category(scene: Scene, step: int) -> bool:
     """Whether a property's values are shared enough to group things by, unlike names and codes."""
     steps = scene.store.steps
-    return not steps.naming[step] and len(_range(scene, step)) < steps.facts[step]
+    return not steps.naming[step] and len(_range(scene, step)) < int(steps.facts[step])
 
 
 def sites(scene: Scene, partial: Partial) -> list[Site]:
@@ -128,6 +129,8 @@ def narrow(scene: Scene, partial: Partial, site: Site, option: Option) -> Partia
     else:
         notes.append(f"condition on the {site.name}")
         base, path, via = hop
+        if isinstance(conditions[0], Not) and not base.support.mentions:
+            notes.append(f"a negation on the {site.name}")
         if site.name == "owner":
             wider = base.node + conditions
             hop = Hop(base._replace(node=wider, terms=scene.terms(wider)), path, via)

@@ -28,6 +28,7 @@ PRIORS.update(
         "the same relation twice": 3.0,
         "the number that a mediator holds": 0.3,
         "leads back to a name": -1.5,
+        "leaves what it is": -2.5,
         "whatever has the property": -0.5,
         'contraction of "name"': 1.5,
         "contraction": -0.6,
@@ -111,6 +112,8 @@ def grown(scene: Scene, phrase: Phrase, links: list[Link], limit: int) -> list[P
                     route = route._replace(
                         support=route.support + scene.note("a value two steps away")
                     )
+                if route.match < 0.9 and _is_apposition(scene, phrase, link, child):
+                    route = route._replace(support=route.support + scene.note("leaves what it is"))
                 moves.append(((child.support + route.support).total, child, route, link))
     moves.sort(key=lambda move: -move[0])
     for total, child, route, link in moves[:limit]:
@@ -135,6 +138,16 @@ def grown(scene: Scene, phrase: Phrase, links: list[Link], limit: int) -> list[P
             note = scene.note("and: all of them" if len(terms) else "and: none has all")
             found.append(Partial(node, terms, partial.like, partial.support + note, origin=link))
     return found
+
+
+def _is_apposition(scene: Scene, phrase: Phrase, link: Link, child: Partial) -> bool:
+    """Whether the noun only says what the name is: "the state of Texas", "the Alton airport"."""
+    if not (link.child.name and link.far in ("of", "mod") and len(phrase.nouns) == 1):
+        return False
+    if phrase.adjectives or scene.wording.is_plural(phrase.nouns[0]):
+        return False
+    shares = scene.shares(child.like)
+    return any(c.match > 0.9 and c.number in shares for c in categories(scene, phrase))
 
 
 def _concerned(scene: Scene, child: Partial, path: Path) -> Partial:

@@ -11,7 +11,7 @@ from graphqa.grounding.answers import Candidate
 from graphqa.grounding.categories import categories
 from graphqa.grounding.clues import asks, attribute_clue, head_words
 from graphqa.grounding.gauges import ORDERED, Gauge, attributes, linked, scale_of
-from graphqa.grounding.partials import Site, as_conditions, end_of
+from graphqa.grounding.partials import Site, as_conditions, end_of, is_category
 from graphqa.grounding.scene import Scene
 from graphqa.grounding.support import Support, best
 from graphqa.grounding.weights import PRIORS
@@ -24,6 +24,7 @@ PRIORS.update(
     {
         "table: a column": 1.0,
         "table: groups": 2.0,
+        "table: splits the groups": -2.5,
         "union": 1.5,
         "union of different sorts": -0.5,
         "table: sorts": 1.5,
@@ -58,7 +59,7 @@ def tables(scene: Scene, request: Request) -> Iterator[Candidate]:
         c.links: at for at, c in reversed(list(enumerate(columns))) if whole or not totals[at]
     }
     for at in sorted(anchors.values()):
-        beam = list(_anchored(scene, columns[at], at, whole))
+        beam = list(_anchored(scene, columns[at], at, whole, any(totals)))
         for other, column in enumerate(columns):
             if other != at:
                 links = tuple([link for link in column.links if link not in columns[at].links])
@@ -150,7 +151,9 @@ def _pruned(phrase: Phrase) -> Phrase:
     return phrase._replace(links=tuple([k._replace(child=_pruned(k.child)) for k in kept]))
 
 
-def _anchored(scene: Scene, column: Phrase, at: int, whole: bool) -> Iterator[_Table]:
+def _anchored(
+    scene: Scene, column: Phrase, at: int, whole: bool, grouped: bool
+) -> Iterator[_Table]:
     mark = column.mark(*AGGREGATES)
     for partial in scene.ground(column)[:_ANCHORS]:
         kind = scene.kind(partial.like)
@@ -161,7 +164,9 @@ def _anchored(scene: Scene, column: Phrase, at: int, whole: bool) -> Iterator[_T
                 yield _Table(partial.node, end, ((at, Measure()),), partial.support)
             if attribute:
                 shown = Measure(attribute=attribute, scale=scale_of(kind))
-                yield _Table(things, owners, ((at, shown),), partial.support)
+                split = grouped and is_category(scene, attribute[-1])
+                note = scene.note(*["table: splits the groups"] * split)
+                yield _Table(things, owners, ((at, shown),), partial.support + note)
             continue
         support = partial.support + scene.note("measure: an aggregate", spends=mask_of([mark.word]))
         if mark.kind == "count":

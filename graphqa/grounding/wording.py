@@ -22,6 +22,8 @@ _ASKED = {"who": "person", "where": "location", "when": "date"}
 _SLIGHT = ("", "light word", "unit", "disjunction")
 _OVERRULED = 0.3
 """What is left of a word's own likenesses once a vocabulary says what it means."""
+_GENERIC = ("date", "year", "day", "time")
+"""Sentence vectors put these near "born" and "old", but a hire date is no birthday."""
 _RELATED, _ALIAS = 0.85, 0.9
 _UNSPECIFIC = frozenset(word_table("roles")["unspecific"])
 _IMPORTANCE = {
@@ -88,6 +90,7 @@ class Wording:
         self._converse = np.zeros(len(glossary.lemmas) + 1, np.float32)
         self._opposed: list[list[int]] = []
         self._vectors = np.zeros((DIMENSIONS, len(tokens)), np.float32)
+        generic = glossary.holders(_GENERIC)
         inside = range(*topic) if topic else range(0)
         for at, token in enumerate(tokens):
             kind = self.kinds[at]
@@ -98,10 +101,12 @@ class Wording:
             ):
                 self._rows[at] = glossary.likeness(token.word)
                 self._vectors[:, at] = encode(self.lemmas[at])
+                if kind != "noun" and self.lemmas[at] not in _GENERIC:
+                    self._rows[at, generic] *= _OVERRULED
             elif token.word in _ASKED:
                 self._vectors[:, at] = encode(_ASKED[token.word])
             bases = {self.lemmas[at], *(known_forms(token.word).values() if kind else ())}
-            keys = [*bases, *_pairs(self.lemmas, at)]
+            keys = [token.word, *bases, *_pairs(self.lemmas, at)]
             related = glossary.holders(
                 w for key in keys for w in word_table("related").get(key, ())
             )

@@ -1,7 +1,6 @@
 """Reasons to decline whatever the confidence, and what to suggest instead."""
 
 from collections.abc import Iterator
-from itertools import pairwise
 
 from graphqa.ccg.logic import Word
 from graphqa.graphs.phrases import Phrase, Request
@@ -19,8 +18,8 @@ _UNEXPLAINED = 0.3
 _NO_COUNTERPART = 0.4
 _SURE_NAME = 0.5
 _IDLE = frozenset(word_table("roles")["idle"])
-_NOW = ("still", "now", "currently")
-"""Where facts have no dates, all of them hold now."""
+_LOOSE = ("still", "now", "currently", "contain", "contains", "include", "includes")
+"""Operators that need not be. Facts with no dates hold now, and a dish may contain a thing."""
 _LISTED = 8
 _UNITS = frozenset(["currency", "unit"])
 
@@ -74,8 +73,13 @@ def _doubts(analysis: Analysis, reading: Reading) -> Iterator[str]:
             yield f'nothing in this graph {cause} "{word.lemma}". {suggestion(analysis)}'
     for word in _stray_nouns(analysis, reading):
         yield f'nothing in this graph matches "{wording.text(word)}" here. {suggestion(analysis)}'
-    for word in _mixed_names(reading):
-        yield f'nothing in this graph is called "{wording.text(word)}". Check the name.'
+    for run in filter(None, [mention.cut for mention in reading.support.mentions]):
+        yield f'nothing in this graph is called "{wording.text(Word(*run, ""))}". Check the name.'
+    for word in qualities(analysis, reading) if not scene.weights.large else ():
+        before_a_noun = wording.kinds[word.end : word.end + 1] not in ([], [""])
+        if before_a_noun and reading.support.cover[word.start] < _NO_COUNTERPART:
+            text = wording.text(word)
+            yield f'nothing in this graph says what is "{text}". {suggestion(analysis)}'
     for (start, end), (mention, *_) in scene.mentions.items():
         unused = reading.support.cover[start:end].max() < _UNEXPLAINED
         if unused and mention.match is not Match.PARTIAL and mention.score > _SURE_NAME:
@@ -83,7 +87,7 @@ def _doubts(analysis: Analysis, reading: Reading) -> Iterator[str]:
             yield f'nothing in this graph links the rest of the question to "{text}". {hint}'
     left = operators(analysis.request) & operators(reading.request) & reading.support.free()
     for at in [at for at in range(len(analysis.tokens)) if left >> at & 1][:1]:
-        if reading.support.cover[at] < _NO_COUNTERPART and analysis.tokens[at].word not in _NOW:
+        if reading.support.cover[at] < _NO_COUNTERPART and analysis.tokens[at].word not in _LOOSE:
             text = analysis.tokens[at].text
             yield f'no fact here can be held against "{text}". {suggestion(analysis)}'
     if isinstance(reading.query, Select):
@@ -109,7 +113,7 @@ def _stray_nouns(analysis: Analysis, reading: Reading) -> Iterator[Word]:
             if noun in heads or scene.weights.large:
                 stray = wording.familiarity(at) < _NO_COUNTERPART
             else:
-                stray = not scene.weights.has_learned(wording.lemmas[at])
+                stray = not (noun.lemma in _IDLE or scene.weights.has_learned(wording.lemmas[at]))
             if stray:
                 yield noun
 
@@ -139,14 +143,6 @@ def _parsed(analysis: Analysis, reading: Reading) -> Request:
     """The reading's own request, or for the flat one the best parse's."""
     flat = any("parse: flat" in part.names for part in reading.support.evidence)
     return analysis.request if flat else reading.request
-
-
-def _mixed_names(reading: Reading) -> Iterator[Word]:
-    """One person's first name and another's surname, side by side, are a third's name."""
-    parts = sorted((m for m in reading.support.mentions if m.short), key=lambda m: m.span)
-    for one, other in pairwise(parts):
-        if one.span[1] == other.span[0] and set(one.terms).isdisjoint(other.terms):
-            yield Word(one.span[0], other.span[1], "")
 
 
 def _is_filler(scene: Scene, word: Word) -> bool:

@@ -25,6 +25,7 @@ _TABLES = 5
 """How many readings that are no plain lists may be run, to see whether their answers agree."""
 _CONTENT = ("name", "noun", "noun or verb", "verb", "adjective", "superlative")
 _REPEATS = ("answer: only repeats a name", "answer: only what has the name")
+_MISFITS = [f"answer: a thing for {wanted}" for wanted in ("when", "much", "degree")]
 _TEMPERATURE = 0.8
 _TAUGHT = 0.8
 """The weight at which a word that was learned for a step is as good as its label."""
@@ -170,6 +171,8 @@ SIGNS: list[tuple[str, float, Callable[[Case], float]]] = [
     ("the noun asked for is explained", 0.0, _head),
     ("answers with no names", 0.0, lambda c: c.noted("answer: has no name")),
     ("repeats a name", 0.0, lambda c: c.noted(*_REPEATS)),
+    ("a thing for a date or an amount", -2.0, lambda c: c.noted(*_MISFITS)),
+    ("a condition changes nothing", 0.0, lambda c: c.noted("a condition changes nothing")),
     ("the flat graph", 0.0, lambda c: c.noted("parse: flat")),
     ("a count", 0.0, lambda c: c.noted("answer: counts things")),
     ("paths", -0.1, lambda c: min(len(c.paths), 5)),
