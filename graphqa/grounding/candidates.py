@@ -28,7 +28,10 @@ from graphqa.language.tokens import Token, tokenize
 from graphqa.language.values import Span
 from graphqa.store.interface import Store, Terms
 
-_SPANS = 8
+_SPANS, _PARSES = 8, 8
+_NEEDED = ("value", "negation", "disjunction")
+_NARROWER = 2 / 3
+"""The share of the parses, beam and slack that a large graph gets, where far more is nearly as good."""
 _HOPELESS = 4.5
 """How far behind the best mention a span may be, unless it scores above zero by itself."""
 PRIORS.update({"table: first column only": -1.0, "table: an unasked sum": -1.0})
@@ -110,17 +113,27 @@ def analyse(
     topic = mentions[0].span if mentions and mentions[0].score > -1.5 else None
     wording = Wording(tokens, values, topic, store.glossary, lexicon, weights, synonyms)
     numbers = {(value.start, value.end): value for value in values}
-    widths = grounder.settings.beam, grounder.settings.slack
+    settings = grounder.settings
+    share = _NARROWER if weights.large else 1
+    widths = round(share * settings.beam), share * settings.slack
     scene = Scene(
         store, wording, weights, spans, numbers, meanings, today.isoformat(), *widths, ground
     )
-    chosen, flat = choose(scene, parse(tokens, costs, values, lexicon), grounder.settings.parses)
+    parses = parse(tokens, costs, values, lexicon, round(share * _PARSES))
+    chosen, flat = choose(scene, parses, settings.parses)
     first, asked = chosen[0], operators(chosen[0].request)
-    readings = [
-        Reading(query, support + note + omissions(scene, support, asked), terms, parsed, request)
-        for request, parsed, note in (*chosen[: grounder.settings.parses], flat)
-        for query, support, terms in _candidates(scene, request)
-    ]
+    readings: list[Reading] = []
+    for rank, (request, parsed, note) in enumerate(
+        (*chosen[:1][: settings.parses], flat, *chosen[1:])
+    ):
+        if rank > 1 and weights.large and _is_complete(scene, readings, asked):
+            break
+        readings += [
+            Reading(
+                query, support + note + omissions(scene, support, asked), terms, parsed, request
+            )
+            for query, support, terms in _candidates(scene, request)
+        ]
     for feature in grounder.features:
         readings = [
             r._replace(support=r.support + scene.weigh(feature(scene, r))) for r in readings
@@ -137,6 +150,15 @@ def analyse(
         scene,
         tuple(mended.values()),
     )
+
+
+def _is_complete(scene: Scene, readings: list[Reading], asked: int) -> bool:
+    """Whether the best reading so far leaves out no name, value or operator."""
+    kinds = scene.wording.kinds
+    needed = asked | sum(1 << at for at, kind in enumerate(kinds) if kind in _NEEDED)
+    for (start, end), (mention, *_) in scene.mentions.items():
+        needed |= ((1 << end) - (1 << start)) * (mention.score > 0)
+    return any(not needed & reading.support.free() for reading in best(readings, 1))
 
 
 def _spans(mentions: Sequence[Mention]) -> dict[Span, list[Mention]]:

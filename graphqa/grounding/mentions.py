@@ -237,7 +237,7 @@ class _Finder:
     def _read(self, span: Span) -> tuple[list[_Link], bool]:
         """The readings of a span, and whether a longer one could still match."""
         start, end = span
-        if self._is_amount(span):
+        if self._is_amount(span) or self._begins_a_code(span):
             return [], True
         places = [at for at in range(start, end) if self._words[at]]
         content = [at for at in places if not self._closed[at]]
@@ -303,6 +303,15 @@ class _Finder:
             return start > 0 and self._tokens[start - 1].word in _COMPARING
         typed = self._tokens[start].text.islower() and self._tokens[start - 1].word != "in"
         return end == start + 1 and typed and is_unit(self._tokens, start)
+
+    def _begins_a_code(self, span: Span) -> bool:
+        """The "AB" of AB-1043 is nobody's initials."""
+        start, end = span
+        if end > start + 1 or len(self._tokens) < end + 2 or len(self._words[start]) > 3:
+            return False
+        letters, dash, digits = self._tokens[start : end + 2]
+        glued = dash.text == "-" and digits.start == letters.end + 1
+        return glued and letters.word.isalpha() and digits.word.isdigit()
 
     def _is_sort(self, words: list[str]) -> bool:
         """Whether words are a plural of the schema: "countries" is not "Nordic Countries"."""

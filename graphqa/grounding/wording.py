@@ -100,7 +100,7 @@ class Wording:
                 and (glossary.has_word(token.word) or kind != "name" or at not in inside)
             ):
                 self._rows[at] = glossary.likeness(token.word)
-                self._vectors[:, at] = encode(self.lemmas[at])
+                self._vectors[:, at] = glossary.vector(self.lemmas[at])
                 if kind != "noun" and self.lemmas[at] not in _GENERIC:
                     self._rows[at, generic] *= _OVERRULED
             elif token.word in _ASKED:

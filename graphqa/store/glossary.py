@@ -104,10 +104,16 @@ class Glossary:
         """The schema's words that share a stem with one of these."""
         return [row for word in words for row in self._roots[0].get(stem(word), ())]
 
+    def vector(self, word: str) -> Floats:
+        """The sentence vector of a lemma. Those of the schema's own were made at load."""
+        rows = (row for row in self._roots[0].get(stem(word), ()) if self.lemmas[row] == word)
+        row = next(rows, None)
+        return encode(word) if row is None else self._word_vectors[row]
+
     def _likeness(self, word: str) -> Floats:
         """How well a word matches each word of the schema, from 0 to 1, and then a 0 for -1."""
         base = lemma(word)
-        cosines = np.vecdot(self._word_vectors, encode(base))  # `@` would wake BLAS's threads
+        cosines = np.vecdot(self._word_vectors, self.vector(base))  # `@` would wake BLAS's threads
         row = np.append(np.clip((cosines - 0.25) * 1.45, 0, 0.85), 0).astype(np.float32)
         stems, abbreviations = self._roots
         for length in range(3, len(base)):
