@@ -7,7 +7,7 @@ from graphqa.ccg.logic import Word
 from graphqa.graphs.phrases import RANKS, Link, Phrase
 from graphqa.graphs.query import Node
 from graphqa.grounding import seeds
-from graphqa.grounding.categories import typed
+from graphqa.grounding.categories import categories, typed
 from graphqa.grounding.comparisons import is_quantifier, ranked
 from graphqa.grounding.conditions import options, own_gauges
 from graphqa.grounding.flags import flagged
@@ -46,7 +46,7 @@ def ground(scene: Scene, phrase: Phrase) -> list[Partial]:
     else:
         loose = []
     found = _refine(scene, phrase, starts, width // 3 + 2)
-    if scene.weights.large and _is_settled(phrase, best(found, 3)):
+    if scene.weights.large and _is_settled(scene, phrase, best(found, 3)):
         return _distinct(found)[: 2 * width]
     loose = best([*loose, *seeds.unanchored(scene, phrase)], 3, scene.slack)
     if not loose or not phrase.nouns:
@@ -54,8 +54,11 @@ def ground(scene: Scene, phrase: Phrase) -> list[Partial]:
     return _distinct([*found, *_refine(scene, phrase, loose, 3)])[: 2 * width]
 
 
-def _is_settled(phrase: Phrase, leaders: list[Partial]) -> bool:
+def _is_settled(scene: Scene, phrase: Phrase, leaders: list[Partial]) -> bool:
     """Whether a sure name has led to the noun, so that no whole class need be searched."""
+    stated = scene.store.classes.asserted
+    if any(c.match > 0.9 and stated[c.number] for c in categories(scene, phrase)[:2]):
+        return False
     return any(
         any(mention.score > 0 for mention in partial.support.mentions)
         and all(partial.support.cover[noun.start] > 0.5 for noun in phrase.nouns[-1:])

@@ -29,6 +29,7 @@ PRIORS.update(
         "the number that a mediator holds": 0.3,
         "leads back to a name": -1.5,
         "leaves what it is": -2.5,
+        "a relation with its twins": 0.8,
         "whatever has the property": -0.5,
         'contraction of "name"': 1.5,
         "contraction": -0.6,
@@ -129,7 +130,7 @@ def grown(scene: Scene, phrase: Phrase, links: list[Link], limit: int) -> list[P
             node = (*partial.node, Not(child.hop.base.node))
             partial = partial._replace(node=node, terms=scene.terms(node))
         if not child.parts or scene.kind(partial.like) > Kind.TEXT:
-            found.append(partial)
+            found += [partial, *_with_twins(scene, partial)]
         else:
             if not says_both(phrase, link):
                 found.append(partial.add(any_of_them(scene, link)))
@@ -148,6 +149,31 @@ def _is_apposition(scene: Scene, phrase: Phrase, link: Link, child: Partial) -> 
         return False
     shares = scene.shares(child.like)
     return any(c.match > 0.9 and c.number in shares for c in categories(scene, phrase))
+
+
+def _with_twins(scene: Scene, partial: Partial) -> list[Partial]:
+    """Graphs that were merged may split one relation's facts over two vocabularies."""
+    assert partial.hop is not None
+    base, (step, *rest), _ = partial.hop
+    if not scene.weights.large or rest or partial.node[1:] or not len(partial.terms):
+        return []
+    steps, routes = scene.store.steps, exits(scene, base.like)
+    words = scene.store.glossary.words
+    alike = (routes.first < 0) & (routes.counts > 0) & (routes.kinds == steps.kinds[step])
+    alike &= words[routes.last, 0] == words[step, 0]
+    own = _local_name(steps.keys[step])
+    twins = [
+        other for other in routes.last[alike].tolist() if _local_name(steps.keys[other]) == own
+    ]
+    if len(twins) < 2:
+        return []
+    node = (AnyOf(tuple([(Related((twin ^ 1,), base.node),) for twin in twins])),)
+    union = listed(scene, node, partial.support + scene.note("a relation with its twins"))
+    return [union._replace(origin=partial.origin)] if len(union.terms) > len(partial.terms) else []
+
+
+def _local_name(key: str) -> tuple[bool, str]:
+    return key.startswith("^"), key.replace("#", "/").rpartition("/")[2]
 
 
 def _concerned(scene: Scene, child: Partial, path: Path) -> Partial:

@@ -10,7 +10,7 @@ from graphqa.grounding.candidates import Analysis
 from graphqa.learning.doubts import doubt, suggestion, unexplained
 from graphqa.learning.signs import PRIORS, signs_of
 
-DEFAULT_CONFIDENCE = 0.5
+DEFAULT_CONFIDENCE = 0.6
 _FEWEST_TRIALS = 150
 _TRUST = 10.0
 """How much more freely the earlier calibration is rescaled than any one sign is reweighed."""
