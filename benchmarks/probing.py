@@ -74,7 +74,8 @@ def _candidates(store: LocalStore, entity: str) -> dict[query.Node, str]:
     start = (query.Among((term,)),)
     (paths,) = store.paths(store.select([start], {}))
     found: dict[query.Node, str] = {}
-    for first, second, count in zip(*(column.tolist() for column in paths), strict=True):
+    columns = paths.first, paths.second, paths.counts
+    for first, second, count in zip(*(column.tolist() for column in columns), strict=True):
         path = (first,) if second < 0 else (first, second)
         if count:
             steps = "/".join(_property_path(store, step) for step in path)

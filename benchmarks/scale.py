@@ -35,8 +35,7 @@ def multiply(graph: Path, copies: int, out: Path) -> int:
     Each copy keeps the schema, numbers, dates and the largest hubs, so classes and hubs grow with
     the graph while other degrees keep their distribution. A name gets the last word of another.
     """
-    with gzip.open(graph) as file:
-        blocks = list(ntriples(parse(file, RdfFormat.TURTLE)))
+    blocks = list(ntriples(parse(gzip.decompress(graph.read_bytes()), RdfFormat.TURTLE)))
     degrees: Counter[bytes] = Counter()
     for block in blocks:
         degrees.update(_THING.findall(block))

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from graphqa.answering.result import Link, answer_of, name_of
 from graphqa.errors import InputError
 from graphqa.grounding.candidates import Analysis, Reading
-from graphqa.grounding.mentions import Match, Mention
+from graphqa.grounding.lookups import Match
+from graphqa.grounding.mentions import Mention
 from graphqa.grounding.weights import Evidence
 from graphqa.language.tokens import Token, tokenize
 from graphqa.language.values import Span

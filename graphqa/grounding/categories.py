@@ -56,7 +56,7 @@ def typed(scene: Scene, partial: Partial, phrase: Phrase) -> list[Partial]:
     if not options:
         return [partial]
     shares = scene.shares(partial.like)
-    plain, narrowed = partial, []
+    plain, narrowed = partial, list[Partial]()
     for rank, category in enumerate(options):
         share = shares.get(category.number, 0.0)
         if share == 1 and len(partial.like) <= _SAMPLED:

@@ -3,44 +3,18 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from enum import StrEnum
-from functools import cache
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from graphqa.ccg.lexicon import Lexicon
-from graphqa.ccg.parser import quotations
-from graphqa.grounding.weights import LARGE_SCHEMA, LOCAL, PRIORS, Evidence, Weights
-from graphqa.grounding.word_kinds import is_unit
-from graphqa.language.forms import forms, known_forms, lemma, word_table
-from graphqa.language.tokens import SIGNS, Token, name_word, name_words
+from graphqa.grounding.lookups import Finder, Hit, Match
+from graphqa.grounding.weights import LOCAL, PRIORS, Evidence, Weights
+from graphqa.language.tokens import Token, name_words
 from graphqa.language.values import Span, Value
 from graphqa.store.interface import Entity, Store
-from graphqa.store.names import LONGEST_NAME, Entry, Source
-
-_NAMESAKES = 64
-_READINGS = 4
-_PARTIAL = 3
-_QUALIFIERS = frozenset(["new", "north", "south", "east", "west", "upper", "lower", "non", "anti"])
-"""A name without its qualifier is the name of something else: Mexico, York, Virginia."""
-_COMPARING = frozenset(["than", "least", "most", "exactly", "top", *SIGNS])
-_DERIVED = (("ist", "ism"), ("ist", "y"), ("ist", "s"), ("ician", "ics"), ("ian", "y"))
-"""Endings of the word for a person, and of that for their field: Surrealist, dermatologist."""
-_SPELLINGS = {"saint": "st", "mount": "mt", "fort": "ft"}
-_SPELLINGS |= {short: whole for whole, short in _SPELLINGS.items()}
-
-
-class Match(StrEnum):
-    """How a span was turned into the name that it matched."""
-
-    EXACT = "exact"
-    INFLECTED = "inflected"
-    DEMONYM = "demonym"
-    GENDER = "gender"
-    PARTIAL = "partial"
+from graphqa.store.names import Source
 
 
 class Mention(NamedTuple):
@@ -57,98 +31,64 @@ class Mention(NamedTuple):
     """The longer name, if the span is only the "Michael" of a "Michael Jordan"."""
 
 
-@dataclass(frozen=True, slots=True)
-class _Spelling:
-    """What is known of a span before any entity is chosen."""
-
-    words: list[str]
-    content: list[str]
-    unknown: float
-    capitals: float
-    quoted: bool
-    valued: bool
-    schema_word: bool
-    rarity: float
-    closed_edge: bool
-    run: Span
-    """The span, with any capitalised word beside it that looks like more of the same name."""
-    beside: list[str]
+def _share_of_name(hit: Hit) -> float:
+    return min(1.0, len(hit.spelling.words) / (hit.entry.name.count(" ") + 1))
 
 
-@dataclass(slots=True)
-class _Link:
-    span: Span
-    spelling: _Spelling
-    entry: Entry
-    match: Match
-    corrected: bool
-    rank: int
-    terms: tuple[int, ...]
-    degree: float = 0.0
-    inside: bool = False
-    displaced: bool = False
-    cut: bool = False
-    rival: float = 0.0
+def _partial(hit: Hit) -> bool:
+    return hit.match is Match.PARTIAL
 
 
-def _share_of_name(link: _Link) -> float:
-    return min(1.0, len(link.spelling.words) / (link.entry.name.count(" ") + 1))
+def _common(hit: Hit) -> bool:
+    return not hit.spelling.unknown and len(hit.spelling.content) <= 1
 
 
-def _partial(link: _Link) -> bool:
-    return link.match is Match.PARTIAL
-
-
-def _common(link: _Link) -> bool:
-    return not link.spelling.unknown and len(link.spelling.content) <= 1
-
-
-FEATURES: list[tuple[str, float, Callable[[_Link], float]]] = [
-    ("any", -1.2, lambda link: 1.0),
-    ("degree", 1.0, lambda link: link.degree),
-    ("degree squared", 0.0, lambda link: link.degree**2),
-    ("degree below a namesake", -0.5, lambda link: link.rival - link.degree),
-    ("more words", 0.5, lambda link: min(len(link.spelling.content) - 1, 2)),
-    ("not in the dictionary", 0.8, lambda link: link.spelling.unknown),
+FEATURES: list[tuple[str, float, Callable[[Hit], float]]] = [
+    ("any", -1.2, lambda hit: 1.0),
+    ("degree", 1.0, lambda hit: hit.degree),
+    ("degree squared", 0.0, lambda hit: hit.degree**2),
+    ("degree below a namesake", -0.5, lambda hit: hit.rival - hit.degree),
+    ("more words", 0.5, lambda hit: min(len(hit.spelling.content) - 1, 2)),
+    ("not in the dictionary", 0.8, lambda hit: hit.spelling.unknown),
     ("one common word", -0.4, _common),
-    ("rare in names", 0.2, lambda link: link.spelling.rarity),
-    ("capitalised", 0.8, lambda link: link.spelling.capitals),
-    ("quoted", 1.5, lambda link: link.spelling.quoted),
-    ("a number or date", -1.0, lambda link: link.spelling.valued),
-    ("a word of the schema", -0.6, lambda link: link.spelling.schema_word),
-    ("only function words", -1.5, lambda link: not link.spelling.content),
-    ("a function word at its edge", -0.4, lambda link: link.spelling.closed_edge),
-    ("inside a longer name", -0.8, lambda link: link.inside),
-    ("alias", -0.1, lambda link: link.entry.source == Source.ALIAS),
-    ("value", -0.1, lambda link: link.entry.source == Source.VALUE),
-    ("short name", -0.3, lambda link: link.entry.source == Source.SHORT),
-    ("acronym", -1.2, lambda link: link.entry.source == Source.ACRONYM),
-    ("inflected", -0.3, lambda link: link.match is Match.INFLECTED),
-    ("not as typed, though that is a name", -0.8, lambda link: link.displaced),
-    ("demonym", -0.2, lambda link: link.match is Match.DEMONYM),
-    ("gender", 0.2, lambda link: link.match is Match.GENDER),
+    ("rare in names", 0.2, lambda hit: hit.spelling.rarity),
+    ("capitalised", 0.8, lambda hit: hit.spelling.capitals),
+    ("quoted", 1.5, lambda hit: hit.spelling.quoted),
+    ("a number or date", -1.0, lambda hit: hit.spelling.valued),
+    ("a word of the schema", -0.6, lambda hit: hit.spelling.schema_word),
+    ("only function words", -1.5, lambda hit: not hit.spelling.content),
+    ("a function word at its edge", -0.4, lambda hit: hit.spelling.closed_edge),
+    ("inside a longer name", -0.8, lambda hit: hit.inside),
+    ("alias", -0.1, lambda hit: hit.entry.source == Source.ALIAS),
+    ("value", -0.1, lambda hit: hit.entry.source == Source.VALUE),
+    ("short name", -0.3, lambda hit: hit.entry.source == Source.SHORT),
+    ("acronym", -1.2, lambda hit: hit.entry.source == Source.ACRONYM),
+    ("inflected", -0.3, lambda hit: hit.match is Match.INFLECTED),
+    ("not as typed, though that is a name", -0.8, lambda hit: hit.displaced),
+    ("demonym", -0.2, lambda hit: hit.match is Match.DEMONYM),
+    ("gender", 0.2, lambda hit: hit.match is Match.GENDER),
     ("partial", -1.4, _partial),
-    ("partial, share of name", 0.8, lambda link: _partial(link) * _share_of_name(link)),
-    ("partial, common word", -0.8, lambda link: _partial(link) and _common(link)),
+    ("partial, share of name", 0.8, lambda hit: _partial(hit) * _share_of_name(hit)),
+    ("partial, common word", -0.8, lambda hit: _partial(hit) and _common(hit)),
     (
         "partial, ends the name",
         0.3,
-        lambda link: _partial(link) and link.entry.name.endswith(link.spelling.words[-1]),
+        lambda hit: _partial(hit) and hit.entry.name.endswith(hit.spelling.words[-1]),
     ),
     (
         "partial, begins the name",
         0.2,
-        lambda link: _partial(link) and link.entry.name.startswith(link.spelling.words[0]),
+        lambda hit: _partial(hit) and hit.entry.name.startswith(hit.spelling.words[0]),
     ),
     (
         "partial, a word of the schema",
         -1.0,
-        lambda link: _partial(link) * link.spelling.schema_word,
+        lambda hit: _partial(hit) * hit.spelling.schema_word,
     ),
-    ("cut from a longer name", -3.0, lambda link: link.cut),
-    ("corrected", -0.7, lambda link: link.corrected),
-    ("not the likeliest", -0.2, lambda link: min(link.rank, 2)),
-    ("all namesakes", -0.1, lambda link: len(link.terms) > 1),
+    ("cut from a longer name", -3.0, lambda hit: hit.cut),
+    ("corrected", -0.7, lambda hit: hit.corrected),
+    ("not the likeliest", -0.2, lambda hit: min(hit.rank, 2)),
+    ("all namesakes", -0.1, lambda hit: len(hit.terms) > 1),
 ]
 _NAMES = tuple(f"mention: {name}" for name, _, _ in FEATURES)
 PRIORS.update(zip(_NAMES, (prior for _, prior, _ in FEATURES), strict=True))
@@ -162,232 +102,34 @@ def find_mentions(
     weights: Weights,
 ) -> list[Mention]:
     """Every reading of every span that matches a name or a value, best first."""
-    links = list(_Finder(tokens, values, store, lexicon).links())
-    if not links:
+    hits = list(Finder(tokens, values, store, lexicon).hits())
+    if not hits:
         return []
-    degrees = store.degrees(np.array([link.entry.term for link in links], np.int32))
-    whole = {link.span for link in links if link.match is Match.EXACT}
-    whole -= {link.span for link in links if link.spelling.closed_edge}
+    degrees = store.degrees(np.array([hit.entry.term for hit in hits], np.int32))
+    whole = {hit.span for hit in hits if hit.match is Match.EXACT}
+    whole -= {hit.span for hit in hits if hit.spelling.closed_edge}
     rivals: dict[Span, float] = {}
-    for link, degree in zip(links, degrees.tolist(), strict=True):
-        link.degree = math.log10(1 + degree) / 3
-        rivals[link.span] = max(rivals.get(link.span, 0.0), link.degree)
+    for hit, degree in zip(hits, degrees.tolist(), strict=True):
+        hit.degree = math.log10(1 + degree) / 3
+        rivals[hit.span] = max(rivals.get(hit.span, 0.0), hit.degree)
     mentions = []
-    for link in links:
-        start, end = link.span
-        link.rival = rivals[link.span]
-        link.displaced = link.span in whole and (link.corrected or link.match is Match.INFLECTED)
-        link.inside = any(s <= start and end <= e and e - s > end - start for s, e in whole)
-        link.cut = link.spelling.run != link.span and _is_part(link, store)
-        text = " ".join(link.spelling.words)
-        names = (*_NAMES, f"{LOCAL}mention: {text}", f"{LOCAL}entity: {link.entry.name}")
-        found = [*(float(feature(link)) for _, _, feature in FEATURES), 1.0, 1.0]
-        reading = link.span, link.terms, link.entry.name, link.match, link.corrected
-        cut = link.spelling.run if link.cut else None
+    for hit in hits:
+        start, end = hit.span
+        hit.rival = rivals[hit.span]
+        hit.displaced = hit.span in whole and (hit.corrected or hit.match is Match.INFLECTED)
+        hit.inside = any(s <= start and end <= e and e - s > end - start for s, e in whole)
+        hit.cut = hit.spelling.run != hit.span and _is_part(hit, store)
+        text = " ".join(hit.spelling.words)
+        names = (*_NAMES, f"{LOCAL}mention: {text}", f"{LOCAL}entity: {hit.entry.name}")
+        found = [*(float(feature(hit)) for _, _, feature in FEATURES), 1.0, 1.0]
+        reading = hit.span, hit.terms, hit.entry.name, hit.match, hit.corrected
+        cut = hit.spelling.run if hit.cut else None
         mentions.append(Mention(*reading, weights.score(names, found), Evidence(names, found), cut))
     return sorted(mentions, key=lambda mention: -mention.score)
 
 
-def _is_part(link: _Link, store: Store) -> bool:
+def _is_part(hit: Hit, store: Store) -> bool:
     """Whether the span is some of a thing's name, and the word beside it is not."""
-    (cell,) = store.cells([link.entry.term])
+    (cell,) = store.cells([hit.entry.term])
     name = name_words((cell.label or "") if isinstance(cell, Entity) else "")
-    return set(link.spelling.words) < set(name) and not set(link.spelling.beside) <= set(name)
-
-
-@cache
-def _genders() -> dict[str, list[str]]:
-    table: dict[str, list[str]] = {}
-    for gender, nouns in word_table("genders").items():
-        for noun in nouns:
-            table.setdefault(noun, []).append(gender)
-    return table
-
-
-class _Finder:
-    def __init__(
-        self, tokens: Sequence[Token], values: Sequence[Value], store: Store, lexicon: Lexicon
-    ) -> None:
-        self._tokens = tokens
-        self._store = store
-        self._words = [name_word(token.word) for token in tokens]
-        self._closed = [not word or lexicon.is_closed(word) for word in self._words]
-        self._quoted = quotations(tokens)
-        self._valued = {(value.start, value.end) for value in values}
-        self._cased = any(token.text.islower() for token in tokens)
-        self._counts = [store.names.frequency(word) if word else 0 for word in self._words]
-        self._fixes = {
-            at: store.names.corrections(word)
-            for at, word in enumerate(self._words)
-            if not (self._closed[at] or self._counts[at] > 2 or known_forms(word))
-        }
-
-    def links(self) -> Iterator[_Link]:
-        for start, first in enumerate(self._words):
-            if not first:
-                continue
-            for end in range(start + 1, min(start + LONGEST_NAME, len(self._words)) + 1):
-                if not self._words[end - 1]:
-                    continue
-                links, alive = self._read((start, end))
-                yield from links
-                if not alive:
-                    break
-
-    def _read(self, span: Span) -> tuple[list[_Link], bool]:
-        """The readings of a span, and whether a longer one could still match."""
-        start, end = span
-        if self._is_amount(span) or self._begins_a_code(span):
-            return [], True
-        places = [at for at in range(start, end) if self._words[at]]
-        content = [at for at in places if not self._closed[at]]
-        words = [self._words[at] for at in places]
-        versions = [(words, False)] + [
-            ([fix if other == at else self._words[other] for other in places], True)
-            for at in content
-            for fix in self._fixes.get(at, ())
-        ]
-        found: list[tuple[list[Entry], Match, bool]] = []
-        alive = len(content) <= 1
-        for version, corrected in versions:
-            for name, match in self._names(version, start, end):
-                found.append((self._store.names.exactly(name, _NAMESAKES), match, corrected))
-            needed = [
-                word for word, at in zip(version, places, strict=True) if not self._closed[at]
-            ]
-            if needed and not self._closed[end - 1]:
-                holders = self._store.names.holding(needed, _PARTIAL + 1)
-                alive |= bool(holders)
-                if not (self._closed[start] or span in self._valued or self._is_sort(version)):
-                    found.append(
-                        ([e for e in holders if _fits(version, e)], Match.PARTIAL, corrected)
-                    )
-            else:
-                alive = True
-        if not content and not self._stands_out(span):
-            return [], alive
-        return list(self._links(span, places, content, found)), alive
-
-    def _names(self, words: list[str], start: int, end: int) -> Iterator[tuple[str, Match]]:
-        name = " ".join(words)
-        yield name, Match.EXACT
-        if any("." in token.text for token in self._tokens[start:end]):
-            dotted = " ".join(token.text.replace(".", " ") for token in self._tokens[start:end])
-            yield " ".join(name_words(dotted)), Match.EXACT
-        if words[0] in _SPELLINGS and words[1:]:
-            yield " ".join([_SPELLINGS[words[0]], *words[1:]]), Match.EXACT
-        readings = forms(words[-1])
-        if (singular := readings.get("plural", words[-1])) != words[-1]:
-            yield " ".join([*words[:-1], singular]), Match.INFLECTED
-        elif "noun" in readings and "adjective" not in known_forms(name) and len(name) > 2:
-            yield name + "s", Match.INFLECTED
-        if len(words) == 2 or (
-            words[1:] and self._tokens[start].end == self._tokens[start + 1].start
-        ):
-            yield "".join(words), Match.INFLECTED
-        if end < len(self._tokens) and self._tokens[end].word == "'s":
-            yield name + "s", Match.INFLECTED
-        for ending, other in _DERIVED:
-            if len(base := lemma(name)) > len(ending) + 3 and base.endswith(ending):
-                yield base.removesuffix(ending) + other, Match.INFLECTED
-        demonyms = word_table("demonyms")
-        for place in demonyms.get(name) or demonyms.get(name.removesuffix("s"), ()):
-            yield place, Match.DEMONYM
-        for gender in _genders().get(lemma(name), ()):
-            yield gender, Match.GENDER
-
-    def _is_amount(self, span: Span) -> bool:
-        """Whether a span is a number that is compared with, or a unit: no highway and no state."""
-        start, end = span
-        if span in self._valued:
-            return start > 0 and self._tokens[start - 1].word in _COMPARING
-        typed = self._tokens[start].text.islower() and self._tokens[start - 1].word != "in"
-        return end == start + 1 and typed and is_unit(self._tokens, start)
-
-    def _begins_a_code(self, span: Span) -> bool:
-        """The "AB" of AB-1043 is nobody's initials."""
-        start, end = span
-        if end > start + 1 or len(self._tokens) < end + 2 or len(self._words[start]) > 3:
-            return False
-        letters, dash, digits = self._tokens[start : end + 2]
-        glued = dash.text == "-" and digits.start == letters.end + 1
-        return glued and letters.word.isalpha() and digits.word.isdigit()
-
-    def _is_sort(self, words: list[str]) -> bool:
-        """Whether words are a plural of the schema: "countries" is not "Nordic Countries"."""
-        plural = len(words) == 1 and known_forms(words[0]).get("plural", words[0]) != words[0]
-        return (
-            plural
-            and self._store.glossary.has_word(words[0])
-            and self._store.breadth < LARGE_SCHEMA
-        )
-
-    def _stands_out(self, span: Span) -> bool:
-        """Function words name something only in quotes, in capitals or after "the": the US."""
-        start, end = span
-        return (
-            span in self._quoted
-            or (start > 0 and self._cased and self._tokens[start].text[0].isupper())
-            or (start > 0 and end - start == 1 and self._words[start - 1] in ("the", "in", "of"))
-        ) and self._words[start] not in ("the", "a", "i")
-
-    def _links(
-        self,
-        span: Span,
-        places: list[int],
-        content: list[int],
-        found: list[tuple[list[Entry], Match, bool]],
-    ) -> Iterator[_Link]:
-        seen: set[int] = set()
-        spelling = None
-        for entries, match, corrected in found:
-            fresh = list({e.term: e for e in entries[::-1] if e.term not in seen}.values())[::-1]
-            fresh.sort(key=lambda entry: entry.source >= Source.SHORT)
-            if not fresh:
-                continue
-            spelling = spelling or self._spell(span, places, content)
-            seen.update(entry.term for entry in fresh)
-            for rank, entry in enumerate(
-                fresh[: _PARTIAL if match is Match.PARTIAL else _READINGS]
-            ):
-                yield _Link(span, spelling, entry, match, corrected, rank, (entry.term,))
-            namesakes = sorted(e.term for e in fresh if e.source <= Source.ALIAS)
-            if match is Match.EXACT and len(namesakes) > 1:
-                yield _Link(span, spelling, fresh[0], match, corrected, 0, tuple(namesakes))
-
-    def _spell(self, span: Span, places: list[int], content: list[int]) -> _Spelling:
-        start, end = span
-        first, stop = start - self._continues(start - 1, True), end + self._continues(end, False)
-        words = [self._words[at] for at in content]
-        share = 1 / max(len(content), 1)
-        capitals = [at for at in content or places if at and self._tokens[at].text[0].isupper()]
-        return _Spelling(
-            words=[self._words[at] for at in places],
-            content=words,
-            unknown=share * sum(not known_forms(word) for word in words),
-            capitals=self._cased * share * len(capitals),
-            quoted=span in self._quoted,
-            valued=span in self._valued,
-            schema_word=bool(words) and all(map(self._store.glossary.has_word, words)),
-            rarity=1 - math.log10(1 + min(self._counts[at] for at in content or places)) / 3,
-            closed_edge=self._closed[places[0]] or self._closed[places[-1]],
-            run=(first, stop),
-            beside=self._words[first:start] + self._words[end:stop],
-        )
-
-    def _continues(self, at: int, before: bool) -> bool:
-        """Whether a word goes on the name beside it. One before it may be a title: "Professor"."""
-        if not (self._cased and 0 <= at < len(self._tokens)) or self._closed[at]:
-            return False
-        word = self._words[at]
-        ordinary = self._store.glossary.has_word(word) or (before and bool(known_forms(word)))
-        return self._tokens[at].text.istitle() and not ordinary
-
-
-def _fits(words: list[str], entry: Entry) -> bool:
-    """Part of a name matches only in order, and part of a code never does."""
-    rest = iter(name := entry.name.split(" "))
-    coded = any(word[-1].isdigit() for word in name) and len(name) <= 3
-    spelled = all(word in rest for word in words if word not in ("the", "of"))
-    dropped = name[0] in _QUALIFIERS and name[0] not in words and len(name) == len(words) + 1
-    return spelled and not dropped and not (coded and not any(word[-1].isdigit() for word in words))
+    return set(hit.spelling.words) < set(name) and not set(hit.spelling.beside) <= set(name)

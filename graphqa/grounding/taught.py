@@ -2,7 +2,8 @@
 
 from graphqa.graphs.phrases import Link, Phrase
 from graphqa.graphs.query import Among, IsA, Node, Path, reverse
-from graphqa.grounding.mentions import Match, Mention
+from graphqa.grounding.lookups import Match
+from graphqa.grounding.mentions import Mention
 from graphqa.grounding.partials import Partial, listed
 from graphqa.grounding.routes import Route, exits
 from graphqa.grounding.scene import Scene

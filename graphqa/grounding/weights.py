@@ -85,10 +85,10 @@ class Targets:
         """Whether a label ends in a word like "id", or is also that of a link: no quantity."""
         kinds, labels = store.steps.kinds, store.steps.labels
         if len(kinds) <= LARGE_SCHEMA:
-            links = {labels[s] for s in ((kinds < Kind.TEXT) & ~store.steps.backwards).nonzero()[0]}
-            self.identifying[
-                [s for s in (kinds == Kind.NUMBER).nonzero()[0] if labels[s] in links]
-            ] = True
+            forwards = np.flatnonzero((kinds < Kind.TEXT) & ~store.steps.backwards).tolist()
+            links = {labels[step] for step in forwards}
+            numbers = np.flatnonzero(kinds == Kind.NUMBER).tolist()
+            self.identifying[[step for step in numbers if labels[step] in links]] = True
         backwards = np.zeros(len(words), np.int32)
         backwards[: len(store.steps.keys)] = store.steps.backwards
         of_words = np.where(words < 0, self.blank, len(words) + 2 * words + backwards[:, None])

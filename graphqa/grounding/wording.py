@@ -123,7 +123,7 @@ class Wording:
                 self._rows[at, glossary.words[list(synonyms.elements[at])]] = 1
         for start, end in combinations(range(len(tokens) + 1), 2) if glossary.aliases else ():
             if elements := glossary.aliases.get(" ".join(self.lemmas[start:end])):
-                places = np.ix_(range(start, end), glossary.words[elements].ravel())
+                places = slice(start, end), glossary.words[elements].ravel()
                 self._rows[places] = np.maximum(self._rows[places], _ALIAS)
         self._rows[:, -1] = 0
         said = self._rows.max(axis=0, initial=0) > 0.9

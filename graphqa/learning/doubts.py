@@ -6,7 +6,7 @@ from graphqa.ccg.logic import Word
 from graphqa.graphs.phrases import Phrase, Request
 from graphqa.graphs.query import Among, Function, Measure, Related, Select
 from graphqa.grounding.candidates import Analysis, Reading
-from graphqa.grounding.mentions import Match
+from graphqa.grounding.lookups import Match
 from graphqa.grounding.requests import operators
 from graphqa.grounding.routes import exits
 from graphqa.grounding.scene import Scene
@@ -34,7 +34,8 @@ def unexplained(analysis: Analysis, reading: Reading, *kinds: str, under: float)
     wording, runs = analysis.scene.wording, list[Word]()
     for at, cover in enumerate(reading.support.cover.tolist()):
         if wording.kinds[at] in kinds and cover < under:
-            start = runs.pop().start if runs and runs[-1].end == at else at
+            hyphen = int(wording.lemmas[at - 1] == "-")
+            start = runs.pop().start if runs and runs[-1].end + hyphen == at else at
             runs.append(Word(start, at + 1, wording.text(Word(start, at + 1, ""))))
     return runs
 
@@ -61,6 +62,8 @@ def _doubts(analysis: Analysis, reading: Reading) -> Iterator[str]:
     if scene.exhausted:
         yield "the question has too many readings to search them all. Split it into simpler ones."
     yield from (value.doubt for value in scene.values.values() if value.doubt)
+    for run in filter(None, [mention.cut for mention in reading.support.mentions]):
+        yield f'nothing in this graph is called "{wording.text(Word(*run, ""))}". Check the name.'
     for word in unexplained(analysis, reading, "negation", "disjunction", under=1):
         yield f'it is not clear what "{word.lemma}" applies to. Say it in other words.'
     for word in unexplained(analysis, reading, "value", under=_UNEXPLAINED):
@@ -73,8 +76,6 @@ def _doubts(analysis: Analysis, reading: Reading) -> Iterator[str]:
             yield f'nothing in this graph {cause} "{word.lemma}". {suggestion(analysis)}'
     for word in _stray_nouns(analysis, reading):
         yield f'nothing in this graph matches "{wording.text(word)}" here. {suggestion(analysis)}'
-    for run in filter(None, [mention.cut for mention in reading.support.mentions]):
-        yield f'nothing in this graph is called "{wording.text(Word(*run, ""))}". Check the name.'
     for word in qualities(analysis, reading) if not scene.weights.large else ():
         before_a_noun = wording.kinds[word.end : word.end + 1] not in ([], [""])
         if before_a_noun and reading.support.cover[word.start] < _NO_COUNTERPART:
@@ -124,7 +125,7 @@ def qualities(analysis: Analysis, reading: Reading) -> list[Word]:
     Those that the model has learned for this graph are left out.
     """
     wording, weights = analysis.scene.wording, analysis.scene.weights
-    found = []
+    found: list[Word] = []
     for phrase in (p for column in _parsed(analysis, reading).columns for p in column.walk()):
         found += phrase.adjectives
         for link in phrase.links:

@@ -121,7 +121,8 @@ def write_model(model: Model, path: str | os.PathLike[str]) -> None:
     }
     halves = pairings.weights.astype(np.float16), parameters.projection.astype(np.float16)
     members = {_HEADER: json.dumps(header).encode()}
-    for name, array in zip(_ARRAYS, (pairings.starts, pairings.columns, *halves), strict=True):
+    arrays: list[np.ndarray] = [pairings.starts, pairings.columns, *halves]
+    for name, array in zip(_ARRAYS, arrays, strict=True):
         buffer = io.BytesIO()
         np.save(buffer, array)
         members[f"{name}.npy"] = buffer.getvalue()

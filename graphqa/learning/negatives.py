@@ -11,7 +11,7 @@ import numpy as np
 from graphqa.evaluation.questions import Question
 from graphqa.graphs.query import Among, IsA
 from graphqa.grounding.candidates import Analysis, Reading
-from graphqa.grounding.mentions import Match
+from graphqa.grounding.lookups import Match
 from graphqa.store.interface import Entity
 
 _TRIED = 12

@@ -15,7 +15,7 @@ from graphqa.language.encoder import Floats
 from graphqa.learning.examples import Example
 
 _NEGLIGIBLE = 0.004
-_SHARES = {1: np.float32([[1]]), 2: np.float32([[0.3], [1]])}
+_SHARES = {1: np.array([[1]], np.float32), 2: np.array([[0.3], [1]], np.float32)}
 """What a large graph teaches goes mostly to the weights for large graphs."""
 
 

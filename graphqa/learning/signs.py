@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,7 +12,7 @@ from graphqa.ccg.categories import ROOT, head
 from graphqa.ccg.parser import leaves
 from graphqa.graphs.query import Ask
 from graphqa.grounding.candidates import Analysis, Reading
-from graphqa.grounding.mentions import Match
+from graphqa.grounding.lookups import Match
 from graphqa.grounding.requests import operators
 from graphqa.grounding.route_features import NAMES
 from graphqa.grounding.scene import Scene
@@ -71,7 +71,7 @@ class Case:
     """Of the ranker's belief, on readings with the same answers."""
     lead: float
     empty: bool
-    paths: list[Sequence[float]]
+    paths: list[list[float]]
     gaps: dict[str, list[float]]
     """How far each word is from being explained, by kind of word."""
 

@@ -40,6 +40,12 @@ ANSWERS = {
     "Which employees are older than Bo Berg?": [ANN],
     "Which employees have a salary above the average?": [ANN, BO],
     "Which departments have more than two employees?": ["Sales"],
+    "Which departments have more than one employee?": ["Sales"],
+    "cities with population > 250k": ["Oslo", "Bergen"],
+    "cities w/ area <= 250": ["Lund", "Turku"],
+    "Which employees are between 30 and 45 years old?": [BO, DI],
+    "Who is older, Bo Berg or Cy Eide?": [BO],
+    "Is Bergen the city with the largest area?": [False],
     # Time
     "Who was hired in 2010?": [BO],
     "Which employees were hired before 3 May 2010?": [ANN],
@@ -56,6 +62,7 @@ ANSWERS = {
     "Which employees speak both Danish and German?": [ANN],
     "Which employees speak German but not Danish?": [BO],
     "Which employees speak Polish or German?": [ANN, BO, DI],
+    "Which countries do Norway and Sweden both border?": ["Finland"],
     "Which countries border Iceland?": [],
     "Is Oslo the capital of Norway?": [True],
     "Is Lund in Norway?": [False],
@@ -70,6 +77,9 @@ ANSWERS = {
     "How many employees are in each department?": [(3, "Sales"), (1, "Design")],
     "average salary by department": [(40000, "Sales"), (50000, "Design")],
     # As typed
+    "the three most populous cities": ["Oslo", "Bergen", "Turku"],
+    "# of cities in norway pls": [3],
+    "Oslo is in Norway, isn't it?": [True],
     "wich citys are in sweden": ["Lund"],
     "I need the salary of Dr. Eide, please": [30000],
     "Which Swedish cities do we have?": ["Lund"],
@@ -82,6 +92,9 @@ DECLINED = {
     "Who was hired after 03/04/2010?": "03/04/2010",
     "What is the total cost of all products?": "EUR",
     "Which product has the code AB-1043?": "1043",
+    "Which coastal cities are in Norway?": "coastal",
+    "Which is the warmest city in Norway?": "",
+    "What is the salary of Ann Moe?": "Ann Moe",
 }
 
 

@@ -70,3 +70,12 @@ def test_axioms_make_no_steps(read):
 def test_an_empty_graph_has_an_index(read):
     graph = read("")
     assert (len(graph.steps.keys), len(graph.classes.keys), graph.called("a")) == (0, 0, [])
+
+
+def test_properties_labelled_instance_of_and_subclass_of_give_types(read):
+    graph = read("""
+        :P1 rdfs:label "instance of" . :P2 rdfs:label "subclass of" .
+        :Town :P2 :Place . :a :P1 :Town . :b :P1 :Place .""")
+    assert members(graph, "Place") == ["a", "b"]
+    sparql = graph.store.sparql(Select((IsA(graph.category("Place")),)))
+    assert "P1" in sparql
