@@ -17,6 +17,7 @@ from graphqa.errors import BackendError, GraphQAError, InputError
 from graphqa.grounding.candidates import Analysis, Grounder, Reading, analyse
 from graphqa.grounding.mentions import Mention
 from graphqa.language.tokens import check_length
+from graphqa.learning.amounts import passed_over
 from graphqa.learning.confidence import judge
 
 _PLACES = 4
@@ -154,7 +155,11 @@ def _result(text: str, analysis: Analysis, policy: Policy) -> Result:
         alternatives=offered,
         sparql=scene.store.sparql(reading.query),
         reason=None,
-        notes=declined.notes + _caveats(table.left_out, verdict.doubt),
+        notes=[
+            *declined.notes,
+            *_caveats(table.left_out, verdict.doubt),
+            *passed_over(scene, reading),
+        ],
     )
 
 

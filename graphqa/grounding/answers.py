@@ -224,7 +224,9 @@ def _polar(scene: Scene, phrase: Phrase) -> Iterator[Candidate]:
             if len(scene.terms(node)):
                 notes.append("yes or no: true")
             elif scene.kind(subject.like) != scene.kind(partial.like) or (
-                sorts and partial.hop and sorts.isdisjoint(scene.shares(partial.like))
+                sorts
+                and (partial.hop or partial.support.mentions)
+                and sorts.isdisjoint(scene.shares(partial.like))
             ):
                 notes.append("yes or no: of another sort")
             yield Candidate(Ask(node), subject.support + partial.support + scene.note(*notes))

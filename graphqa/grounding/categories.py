@@ -23,6 +23,7 @@ PRIORS.update(
         "class: label matches": 0.8,
         "class: explains the head noun": 0.6,
         "class: matches wholly": 0.2,
+        "class: ends in the noun": 0.7,
         "class: listed": -0.1,
         "class: holds of all": 0.3,
         "class: filters": 0.0,
@@ -104,14 +105,16 @@ def _find(scene: Scene, phrase: Phrase) -> list[Category]:
     chosen = chosen[ranks[chosen] >= _WEAKEST]
     covers = np.maximum(wording.covered(elements[chosen]), wording.meant(elements[chosen]))
     covers *= wording.tokens(mask)
+    heads = wording.headed(elements[chosen], phrase.nouns[-1].start).tolist()
     found = []
-    for number, cover in zip(chosen.tolist(), covers, strict=True):
+    for number, cover, head in zip(chosen.tolist(), covers, heads, strict=True):
         match = float(matches[number])
         features = {
             "class: any": 1.0,
             "class: label matches": match,
             "class: explains the head noun": float(cover[phrase.nouns[-1].start]),
             "class: matches wholly": float(match > 0.9),
+            "class: ends in the noun": head,
             "class: only implied": float(not classes.asserted[number]),
             "class: size": float(np.log10(classes.sizes[number] + 1)) / 4,
         }

@@ -1,6 +1,7 @@
 """Ground comparisons and superlatives, once a measure has been chosen for them."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import product
 
 from graphqa.ccg.logic import Word
@@ -27,6 +28,7 @@ from graphqa.grounding.weights import PRIORS
 from graphqa.grounding.wording import mask_of
 from graphqa.language.forms import word_table
 from graphqa.language.values import Value
+from graphqa.store.arrays import sample
 
 _OPERATORS: dict[str, Operator] = {"<": "<", "<=": "<=", "=": "=", ">=": ">=", ">": ">"}
 _TURNED: dict[Operator, Operator] = {"<": ">", "<=": ">=", "=": "=", ">=": "<=", ">": "<"}
@@ -145,13 +147,14 @@ def _test(scene: Scene, gauge: Gauge, test: Link, adjectives: Sequence[Word]) ->
         operator = _TURNED[operator]
     support = scene.note("compares", spends=mask_of(test.words))
     if words := [p.value for p in (standard, *standard.choices) if p.value]:
-        nodes = [_against(measure, operator, scene.value(word)) for word in words]
+        nodes = [_against(measure, operator, _as_stored(scene, measure, w)) for w in words]
         if not all(nodes):
             return
         notes = _value_notes(scene, measure, operator, scene.value(words[0]))
         support += scene.note(*notes, spends=mask_of(words))
         support += scene.note(spends=scene.wording.disjunctions if words[1:] else 0)
-        yield Option((AnyOf(tuple(nodes)),) if nodes[1:] else nodes[0], support)
+        either = scene.note(*["and: either value"] * bool(standard.mark("and")))
+        yield Option((AnyOf(tuple(nodes)),) if nodes[1:] else nodes[0], support + either)
         if standard.mark("and"):
             yield Option(sum(nodes, ()), support + scene.note("and: both values"))
         return
@@ -159,6 +162,17 @@ def _test(scene: Scene, gauge: Gauge, test: Link, adjectives: Sequence[Word]) ->
         support += scene.note("compares with a thing by a preposition")
     for other, reason in _standards(scene, measure, operator, standard):
         yield Option((Compare(measure, operator, other),), support + reason)
+
+
+def _as_stored(scene: Scene, measure: Measure, word: Word) -> Value:
+    """A percentage is a fraction where a property's values all lie from 0 to 1."""
+    value = scene.value(word)
+    if value.unit != "%" or value.number is None or not measure.attribute:
+        return value
+    stored = sample(scene.terms((Related((measure.attribute[-1] ^ 1,)),)), 256).tolist()
+    numbers = [cell for cell in scene.store.cells(stored) if isinstance(cell, int | float)]
+    fractions = numbers and all(abs(number) <= 1 for number in numbers)
+    return replace(value, number=round(value.number / 100, 12)) if fractions else value
 
 
 def _against(measure: Measure, operator: Operator, value: Value) -> Node:

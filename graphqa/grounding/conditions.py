@@ -51,6 +51,7 @@ PRIORS.update(
         "measure: count of a singular": -0.7,
         "joins by or": 1.0,
         "is the same as": -0.2,
+        "is the same as another sort": -2.0,
         "only": 1.0,
         "all of them": -0.5,
         "lasts through the date": 0.3,
@@ -126,7 +127,10 @@ def _related(
         if child.support.used & before.used:
             continue
         if link.far == "same" or (link.far != "flat" and site.entry < 0 and _overlap(site, child)):
-            yield Option(as_conditions(child.node), child.support + scene.note("is the same as"))
+            sorts = scene.shares(site.like).keys(), scene.shares(child.like).keys()
+            unlike = all(sorts) and sorts[0].isdisjoint(sorts[1])
+            note = scene.note("is the same as", *["is the same as another sort"] * unlike)
+            yield Option(as_conditions(child.node), child.support + note)
         if is_vacuous(scene, child) or (site.entry >= 0 and scene.kind(site.like) > Kind.TEXT):
             continue
         routes = bridges(scene, child.like, site, clue, before + child.support, 2)

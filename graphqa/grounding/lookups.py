@@ -12,6 +12,7 @@ from graphqa.ccg.lexicon import Lexicon
 from graphqa.ccg.parser import quotations
 from graphqa.grounding.weights import LARGE_SCHEMA
 from graphqa.grounding.word_kinds import is_unit
+from graphqa.language.encoder import is_word
 from graphqa.language.forms import forms, known_forms, lemma, word_table
 from graphqa.language.tokens import SIGNS, Token, name_word, name_words
 from graphqa.language.values import Span, Value
@@ -85,6 +86,12 @@ def _genders() -> dict[str, list[str]]:
     return table
 
 
+@cache
+def _places() -> frozenset[str]:
+    """Countries and the like. Mexico is not the Gulf of Mexico, as Physics is its department."""
+    return frozenset(place for places in word_table("demonyms").values() for place in places)
+
+
 class Finder:
     def __init__(
         self, tokens: Sequence[Token], values: Sequence[Value], store: Store, lexicon: Lexicon
@@ -101,6 +108,8 @@ class Finder:
             at: store.names.corrections(word)
             for at, word in enumerate(self._words)
             if not (self._closed[at] or self._counts[at] > 2 or known_forms(word))
+            if not (self._cased and tokens[at].text.isupper())  # A code, such as G-NVDR.
+            if not is_word(word)
         }
 
     def hits(self) -> Iterator[Hit]:
@@ -228,6 +237,13 @@ class Finder:
                 continue
             spelling = spelling or self._spell(span, places, content)
             seen.update(entry.term for entry in fresh)
+            values = [entry for entry in fresh if entry.source == Source.VALUE]
+            if values[1:] and match is not Match.PARTIAL:  # "Paid" and "paid" are one status.
+                terms = tuple(sorted(entry.term for entry in values))
+                yield Hit(
+                    span, spelling, values[0], match, corrected, fresh.index(values[0]), terms
+                )
+                fresh = [entry for entry in fresh if entry not in values]
             for rank, entry in enumerate(
                 fresh[: _PARTIAL if match is Match.PARTIAL else _READINGS]
             ):
@@ -271,4 +287,5 @@ def _fits(words: list[str], entry: Entry) -> bool:
     coded = any(word[-1].isdigit() for word in name) and len(name) <= 3
     spelled = all(word in rest for word in words if word not in ("the", "of"))
     dropped = name[0] in _QUALIFIERS and name[0] not in words and len(name) == len(words) + 1
+    dropped |= name[-len(words) - 1 :] == ["of", *words] and " ".join(words) in _places()
     return spelled and not dropped and not (coded and not any(word[-1].isdigit() for word in words))

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from graphqa.ccg.logic import Word
 from graphqa.ccg.parser import Parse
-from graphqa.graphs.phrases import AGGREGATES, RANKS, Request, flatten, request_of
+from graphqa.graphs.phrases import AGGREGATES, RANKS, Phrase, Request, flatten, request_of
 from graphqa.graphs.ungrounded import ungrounded_graph
+from graphqa.grounding.lookups import Match
 from graphqa.grounding.scene import Scene
 from graphqa.grounding.support import Support, best
 from graphqa.grounding.weights import PRIORS
@@ -18,6 +19,7 @@ PRIORS.update(
         "parse: dearer than the best": -0.5,
         "parse: flat": -1.0,
         "parse: a statement": -2.5,
+        "parse: splits a name": -2.5,
         "parse: a question word is no target": -3.0,
         "parse: a target with no noun": -0.3,
         "parse: an inner count": -0.5,
@@ -89,6 +91,13 @@ def omissions(scene: Scene, support: Support, asked: int) -> Support:
     return scene.once(("left", used, unmet), find)
 
 
+def _splits(scene: Scene, phrase: Phrase) -> bool:
+    """Whether "the Missouri River", which is a name, is read as some river of Missouri."""
+    names = [link.child.name for link in phrase.links if link.far == "mod" and link.child.name]
+    spans = [(name.start, noun.end) for name in names for noun in phrase.nouns[:1]]
+    return any(m.match is Match.EXACT for span in spans for m in scene.mentions.get(span, ()))
+
+
 def _support(scene: Scene, request: Request, cost: float) -> Support:
     """The grammar's own preference, the shape of the request, and where prepositions attach."""
     features = {"parse: dearer than the best": cost, "parse: columns": len(request.columns)}
@@ -98,6 +107,7 @@ def _support(scene: Scene, request: Request, cost: float) -> Support:
         features |= {
             "parse: a target with no noun": not column.nouns and not polar,
             "parse: an inner count": any(link.child.mark("count") for link in column.links),
+            "parse: splits a name": any(_splits(scene, phrase) for phrase in column.walk()),
             "parse: a statement": polar and wording.kinds[0] != "",
             "parse: a question word is no target": polar and wording.lemmas[0][:2] == "wh",
             "parse: a key with nothing to group": bool(request.key) and not totalled,

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from graphqa.ccg.lexicon import Lexicon
+from graphqa.language.encoder import is_word
 from graphqa.language.forms import known_forms, word_table
 from graphqa.language.quantities import is_value_word
 from graphqa.language.tokens import Token
@@ -30,6 +31,8 @@ def respelled(tokens: Sequence[Token], store: Store, lexicon: Lexicon) -> dict[i
             continue
         if whole:
             found[at] = replace(token, word=whole[0])
+            continue
+        if is_word(word):
             continue
         near = sorted(edits(word))
         fixes = [other for other in near if other[:2] in ("wh", "ho") and lexicon.is_closed(other)]

@@ -58,6 +58,8 @@ class Fit:
     """The best that either step gets from any of those."""
     worded: bool
     """Whether the link has a content word of its own."""
+    headed: Floats | float
+    """Whether the last label ends in the noun."""
     scaled: Floats | float
     """For a quantity that only an adjective names, such as "warm", how like that its label is."""
 
@@ -102,6 +104,8 @@ SHAPE: list[tuple[str, float, Callable[[Shape], Any]]] = [
 ]
 FIT: list[tuple[str, float, Callable[[Fit], Any]]] = [
     ("label matches the noun", 0.3, lambda f: f.head[LAST]),
+    ("label ends in the noun", 0.2, lambda f: f.headed),
+    ("label only begins with the noun", -0.4, lambda f: (f.head[LAST] == 0.5) * (1 - f.headed)),
     ("label matches the verb", 0.3, lambda f: np.maximum(f.verb[LAST], f.verb[FIRST])),
     ("label matches the other noun", 0.1, lambda f: np.maximum(f.tail[LAST], f.tail[FIRST])),
     ("label matches the link", 0.4, lambda f: f.local[LAST]),

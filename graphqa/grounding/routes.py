@@ -110,8 +110,10 @@ class Routes:
         scaled: Floats | float = 1.0
         if clue.head & wording.scales and (clue.use == "measure" or clue.asks == "degree"):
             scaled = (self._by_steps * wording.tokens(clue.head & wording.content)).max(axis=1)
+        noun = (clue.head & wording.content).bit_length() - 1
+        headed = wording.headed(self._elements[LAST], noun) if noun >= 0 else 0.0
         worded = bool(clue.verb & wording.content)
-        fit = Fit(*found, meant, self._leads, clue.role, match, worded, scaled)  # type: ignore[call-arg]
+        fit = Fit(*found, meant, self._leads, clue.role, match, worded, headed, scaled)  # type: ignore[call-arg]
         features = self._shape.copy()
         for row, (_, _, feature) in enumerate(FIT, len(SHAPE)):
             features[row] = feature(fit)

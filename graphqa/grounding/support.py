@@ -54,6 +54,10 @@ class Support:
             return self + other
         return self + Support(self.importance, other.cover, used=other.used)
 
+    def notes(self, *names: str) -> bool:
+        """Whether any of these features is present."""
+        return any(name in part.names for part in self.evidence for name in names)
+
     def free(self) -> int:
         """The tokens that are still unexplained, as a bit set."""
         if self._free < 0:

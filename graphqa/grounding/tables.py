@@ -26,6 +26,7 @@ PRIORS.update(
         "table: groups": 2.0,
         "table: splits the groups": -2.5,
         "union": 1.5,
+        "intersection": 1.5,
         "union of different sorts": -0.5,
         "table: sorts": 1.5,
         "table: a column twice": -1.0,
@@ -80,10 +81,11 @@ def unions(scene: Scene, request: Request) -> Iterator[Candidate]:
     for parts in product(*sides):
         nodes = tuple(dict.fromkeys(part.node for part in parts))
         node: Node = (AnyOf(nodes),) if nodes[1:] else nodes[0]
-        if request.columns[0].mark("both"):
-            node = tuple([condition for side in nodes for condition in as_conditions(side)])
         sorts = {min(scene.shares(part.like), default=None) for part in parts}
         support = scene.note("union" if len(sorts) == 1 else "union of different sorts")
+        if any(phrase.mark("both") for phrase in request.columns[0].walk()):
+            node = tuple([condition for side in nodes for condition in as_conditions(side)])
+            support = scene.note("intersection")
         for part in parts:
             support = support.besides(part.support)
         if mark := request.columns[0].mark("count"):

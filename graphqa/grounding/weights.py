@@ -81,6 +81,8 @@ class Targets:
         self.numbers = {name: number for number, name in enumerate(self.names)}
         self.blank = len(keys)
         ends = words[np.arange(len(words)), np.maximum((words >= 0).sum(axis=1) - 1, 0)]
+        self.heads: Ints = ends
+        """The last word of each label, which in a compound says what sort of thing it is."""
         self.identifying = np.isin(ends, store.glossary.holders(_IDENTIFIERS))
         """Whether a label ends in a word like "id", or is also that of a link: no quantity."""
         kinds, labels = store.steps.kinds, store.steps.labels

@@ -34,6 +34,11 @@ def encode(text: str) -> Floats:
     return vector
 
 
+def is_word(text: str) -> bool:
+    """Whether the encoder knows this as one whole word, and so it is no typo."""
+    return len(_load()[1].encode(text).ids) == 3  # with the marks of a start and an end
+
+
 def encode_all(texts: Sequence[str], singly: bool = False) -> Floats:
     """A row for each text. Long lists go in batches, which moves their int8 vectors a little."""
     vectors = np.zeros((len(texts), DIMENSIONS), np.float32)

@@ -185,6 +185,9 @@ def _numeral(words: Words, at: int, text: str, money: bool) -> _Amount | None:
     doubt = ""
     if _PLAIN.fullmatch(digits):
         size = Decimal(digits.replace(",", ""))
+        if re.fullmatch(r"[1-9]\d{0,2}\.000", digits):
+            whole = digits.partition(".")[0]
+            doubt = f'"{digits}" may be {whole} or {whole},000. Write one of those.'
     elif _DECIMAL_COMMA.fullmatch(digits):
         size = Decimal(digits.replace(".", "").replace(",", "."))
         doubt = (

@@ -4,24 +4,26 @@ from collections.abc import Iterator
 
 from graphqa.ccg.logic import Word
 from graphqa.graphs.phrases import Phrase, Request
-from graphqa.graphs.query import Among, Function, Measure, Related, Select
+from graphqa.graphs.query import Among
 from graphqa.grounding.candidates import Analysis, Reading
 from graphqa.grounding.lookups import Match
 from graphqa.grounding.requests import operators
 from graphqa.grounding.routes import exits
 from graphqa.grounding.scene import Scene
 from graphqa.language.forms import known_forms, word_table
+from graphqa.learning.amounts import amount_doubts
+from graphqa.learning.pitfalls import pitfalls
 from graphqa.store.conventions import DEFAULT
-from graphqa.store.interface import Entity, Kind
+from graphqa.store.interface import Entity
 
 _UNEXPLAINED = 0.3
 _NO_COUNTERPART = 0.4
+_NO_QUALITY = 0.5
 _SURE_NAME = 0.5
 _IDLE = frozenset(word_table("roles")["idle"])
 _LOOSE = ("still", "now", "currently", "contain", "contains", "include", "includes")
 """Operators that need not be. Facts with no dates hold now, and a dish may contain a thing."""
 _LISTED = 8
-_UNITS = frozenset(["currency", "unit"])
 
 
 def doubt(analysis: Analysis, reading: Reading) -> str:
@@ -62,6 +64,7 @@ def _doubts(analysis: Analysis, reading: Reading) -> Iterator[str]:
     if scene.exhausted:
         yield "the question has too many readings to search them all. Split it into simpler ones."
     yield from (value.doubt for value in scene.values.values() if value.doubt)
+    yield from pitfalls(analysis, reading)
     for run in filter(None, [mention.cut for mention in reading.support.mentions]):
         yield f'nothing in this graph is called "{wording.text(Word(*run, ""))}". Check the name.'
     for word in unexplained(analysis, reading, "negation", "disjunction", under=1):
@@ -78,7 +81,7 @@ def _doubts(analysis: Analysis, reading: Reading) -> Iterator[str]:
         yield f'nothing in this graph matches "{wording.text(word)}" here. {suggestion(analysis)}'
     for word in qualities(analysis, reading) if not scene.weights.large else ():
         before_a_noun = wording.kinds[word.end : word.end + 1] not in ([], [""])
-        if before_a_noun and reading.support.cover[word.start] < _NO_COUNTERPART:
+        if before_a_noun and reading.support.cover[word.start] < _NO_QUALITY:
             text = wording.text(word)
             yield f'nothing in this graph says what is "{text}". {suggestion(analysis)}'
     for (start, end), (mention, *_) in scene.mentions.items():
@@ -91,10 +94,7 @@ def _doubts(analysis: Analysis, reading: Reading) -> Iterator[str]:
         if reading.support.cover[at] < _NO_COUNTERPART and analysis.tokens[at].word not in _LOOSE:
             text = analysis.tokens[at].text
             yield f'no fact here can be held against "{text}". {suggestion(analysis)}'
-    if isinstance(reading.query, Select):
-        for column in reading.query.columns:
-            if isinstance(column, Measure) and (units := _mixed_units(scene, column)):
-                yield f"these amounts are in different units ({units}). Ask about one of them."
+    yield from amount_doubts(analysis, reading)
 
 
 def _stray_nouns(analysis: Analysis, reading: Reading) -> Iterator[Word]:
@@ -142,42 +142,12 @@ def qualities(analysis: Analysis, reading: Reading) -> list[Word]:
 
 def _parsed(analysis: Analysis, reading: Reading) -> Request:
     """The reading's own request, or for the flat one the best parse's."""
-    flat = any("parse: flat" in part.names for part in reading.support.evidence)
-    return analysis.request if flat else reading.request
+    return analysis.request if reading.support.notes("parse: flat") else reading.request
 
 
 def _is_filler(scene: Scene, word: Word) -> bool:
     """Whether a number or date restricts nothing: "today", "which one"."""
     return word.lemma.lower() in ("today", "one", "once", "first", "a single")
-
-
-def _mixed_units(scene: Scene, measure: Measure) -> str:
-    """The currencies or units beside the values that a measure adds up, if there are several."""
-    if measure.function not in (Function.SUM, Function.AVERAGE) or not measure.attribute:
-        return ""
-    store = scene.store
-    things = scene.terms(measure.things or (Related(measure.attribute),))
-    holders = (
-        store.follow([(things, measure.attribute[:-1])])[0] if measure.attribute[1:] else things
-    )
-    routes = exits(scene, holders)
-    amounts = routes.leading_to(Kind.NUMBER) & (routes.first < 0)
-    for step in routes.last[(routes.first < 0) & ~amounts].tolist():
-        said = {*store.steps.labels[step].split()}
-        alone = scene.kind(holders) is Kind.MEDIATOR or _is_money(
-            store.steps.labels[measure.attribute[-1]]
-        )
-        if alone and said & _UNITS and not store.steps.backwards[step]:
-            units = store.cells(store.follow([(holders, (step,))])[0][:_LISTED].tolist())
-            if len(units) > 1:
-                return ", ".join(str(getattr(unit, "label", unit)) for unit in units)
-    return ""
-
-
-def _is_money(label: str) -> bool:
-    return not {"price", "cost", "amount", "total", "value", "salary", "fee", "budget"}.isdisjoint(
-        label.split()
-    )
 
 
 def _list(labels: list[str]) -> str:

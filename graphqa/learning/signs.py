@@ -26,6 +26,7 @@ _TABLES = 5
 _CONTENT = ("name", "noun", "noun or verb", "verb", "adjective", "superlative")
 _REPEATS = ("answer: only repeats a name", "answer: only what has the name")
 _MISFITS = [f"answer: a thing for {wanted}" for wanted in ("when", "much", "degree")]
+_UNLIKE_SORTS = ("is the same as another sort", "yes or no: of another sort")
 _TEMPERATURE = 0.8
 _TAUGHT = 0.8
 """The weight at which a word that was learned for a step is as good as its label."""
@@ -79,7 +80,7 @@ class Case:
         return max([gap for kind in kinds for gap in self.gaps.get(kind, ())], default=0.0)
 
     def noted(self, *names: str) -> bool:
-        return any(name in part.names for part in self.reading.support.evidence for name in names)
+        return self.reading.support.notes(*names)
 
     def path(self, feature: int, pick: Callable[..., float], default: float = 0.0) -> float:
         return float(pick([path[feature] for path in self.paths], default=default))
@@ -173,6 +174,7 @@ SIGNS: list[tuple[str, float, Callable[[Case], float]]] = [
     ("repeats a name", 0.0, lambda c: c.noted(*_REPEATS)),
     ("a thing for a date or an amount", -2.0, lambda c: c.noted(*_MISFITS)),
     ("a condition changes nothing", 0.0, lambda c: c.noted("a condition changes nothing")),
+    ("things of unlike sorts", -1.0, lambda c: c.noted(*_UNLIKE_SORTS)),
     ("the flat graph", 0.0, lambda c: c.noted("parse: flat")),
     ("a count", 0.0, lambda c: c.noted("answer: counts things")),
     ("paths", -0.1, lambda c: min(len(c.paths), 5)),

@@ -58,7 +58,10 @@ class Draft:
         source, skipped = Source.of(file), Skipped()
         base = Path(source.path).as_uri()
         blocks = read_file(file, base, skipped if skip_broken else None, self._meter)
-        self.add(source, blocks, str(file))
+        if not self.add(source, blocks, str(file)) and skipped.first:
+            raise InputError(
+                f"{skipped.first.at(str(file))} No line is sound, so nothing was loaded."
+            )
         self._sources[-1] = replace(self._sources[-1], skipped=skipped.count)
         return skipped
 

@@ -29,7 +29,7 @@ def file_blocks(path: Path, compression: str, meter: Meter | None = None) -> Ite
     """The content of a file, decompressed."""
     with path.open("rb") as file, _OPENERS[compression](file) as content:
         size = os.fstat(file.fileno()).st_size
-        produced = 0
+        produced, blank = 0, True
         while block := _read(content, compression):
             produced += len(block)
             if produced > max(limits.FREE_EXPANSION, limits.EXPANSION * file.tell()):
@@ -39,8 +39,9 @@ def file_blocks(path: Path, compression: str, meter: Meter | None = None) -> Ite
                 )
             if meter:
                 meter(file.tell(), size)
+            blank = blank and block.isspace()
             yield block
-    if not produced:
+    if blank:
         raise Fault("the file is empty, as a failed export or download leaves it")
 
 

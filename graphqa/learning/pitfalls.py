@@ -1,0 +1,44 @@
+"""Wordings that no query can say yet, and that would pass for simpler ones."""
+
+from collections.abc import Iterator
+
+from graphqa.ccg.logic import Word
+from graphqa.graphs.query import Ask
+from graphqa.grounding.candidates import Analysis, Reading
+
+_ROUGHLY = ("about", "around", "approximately", "roughly", "nearly", "almost")
+_UNIONS = ("and: any of them", "and: any of them, after a verb", "and: either value", "union")
+
+
+def pitfalls(analysis: Analysis, reading: Reading) -> Iterator[str]:
+    """A reason to decline for each that the question has."""
+    words = [token.word for token in analysis.tokens]
+    yield from _of_numbers(analysis, words)
+    if "only" in words and not reading.support.cover[words.index("only")]:
+        yield 'it is not clear what "only" applies to. Say it in other words.'
+    if "both" in words and reading.support.notes(*_UNIONS):
+        yield 'it is not clear what "both" applies to. Say it in other words.'
+    if isinstance(reading.query, Ask) and analysis.request.polar:
+        subject, kinds = analysis.request.columns[0], analysis.scene.wording.kinds
+        if subject.mark("all", "each"):
+            yield "it cannot tell whether something holds of all. Ask which it does not hold of."
+        if subject.name and any(kinds[at] for at, w in enumerate(words) if w in ("not", "n't")):
+            yield '"yes" and "no" have no single meaning after "not". Ask without it.'
+
+
+def _of_numbers(analysis: Analysis, words: list[str]) -> Iterator[str]:
+    for value in analysis.scene.values.values():
+        text = analysis.scene.wording.text(Word(value.start, value.end, ""))
+        before = words[value.start - 1] if value.start else ""
+        after = [*words[value.end : value.end + 3], "", ""]
+        times = after[0] == "times"
+        if (times or text.lower() == "twice") and (
+            after[times] in ("the", "as") or "than" in after
+        ):
+            yield f'it cannot compare with a multiple, such as "{text}". Give the number itself.'
+        if after[0] in ("more", "less", "fewer") and after[1] == "than":
+            yield f'it cannot compare by a margin, such as "{text} {after[0]}". Give the number.'
+        if before in _ROUGHLY and not value.period:
+            yield f'"{before} {text}" has no single meaning. Give a range, with "between".'
+        if after[0] in ("bc", "bce"):
+            yield "dates before the year 1 cannot be asked about."
