@@ -19,7 +19,7 @@ from graphqa.learning.model import BASE, Model, question_hash, write_model
 from graphqa.learning.perceptron import Schedule
 from graphqa.learning.training import Course, Plan, learn, refit_without, train
 
-_SCHEDULE = Schedule(shuffles=2, named_rate=0.03, pairing_rate=0.01, projection_rate=0.1)
+_SCHEDULE = Schedule(shuffles=4, named_rate=0.03, pairing_rate=0.01, projection_rate=0.1)
 _EVEN_SHARE = 700
 """About how many of a graph's questions an epoch sees, so that no graph dominates."""
 _MOST_SHARE = 1.5

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import product
 from typing import Literal
 
+from graphqa.ccg.logic import Word
 from graphqa.graphs.phrases import RANKS, Link, Phrase
 from graphqa.graphs.query import (
     AnyOf,
@@ -32,7 +33,7 @@ from graphqa.grounding.partials import Option, Partial, Site, as_conditions, is_
 from graphqa.grounding.periods import during
 from graphqa.grounding.routes import WEAKEST_MATCH, exits
 from graphqa.grounding.scene import Scene
-from graphqa.grounding.seeds import any_of_them, children, says_both
+from graphqa.grounding.seeds import any_of_them, children, detour, says_both
 from graphqa.grounding.support import Support, best
 from graphqa.grounding.taught import taught_routes
 from graphqa.grounding.weights import PRIORS
@@ -139,6 +140,8 @@ def _related(
                 routes.append(route)
         for route in routes:
             path, support = reverse(route.path), child.support + route.support
+            if cost := detour(scene, phrase, link, child, route):
+                support += cost
             plain = Related(path, child.node)
             if not child.parts:
                 yield Option((plain,), support)
@@ -199,6 +202,8 @@ def _measured(scene: Scene, site: Site, link: Link, before: Support) -> Iterator
         gauges = [
             Gauge(m, s + scene.note(f"measure: {m.function} of a {number}")) for m, s in gauges
         ]
+        if numbered:  # "More than one pet" is not about the pet's age.
+            gauges = [g for g in gauges if not _is_attribute_of(scene, g.measure, noun)]
     if mark := plain.mark("count"):
         gauges = [
             Gauge(m, s + scene.note(spends=mask_of([mark.word]) & ~before.used)) for m, s in gauges
@@ -212,6 +217,11 @@ def _measured(scene: Scene, site: Site, link: Link, before: Support) -> Iterator
         period = scene.value(word).period
         if period and (conditions := during(scene, site.like, period)):
             yield Option(conditions, scene.note("lasts through the date", spends=mask_of([word])))
+
+
+def _is_attribute_of(scene: Scene, measure: Measure, noun: Word) -> bool:
+    words = scene.store.steps.labels[measure.attribute[-1]].split() if measure.attribute else []
+    return words[:-1] == [noun.lemma] and words[-1] not in ("count", "number", "total", "quantity")
 
 
 def _is_year(scene: Scene, site: Site) -> bool:

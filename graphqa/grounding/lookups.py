@@ -72,7 +72,7 @@ class Hit:
     terms: tuple[int, ...]
     degree: float = 0.0
     inside: bool = False
-    displaced: bool = False
+    whole: bool = False
     cut: bool = False
     rival: float = 0.0
 

@@ -39,6 +39,10 @@ def _partial(hit: Hit) -> bool:
     return hit.match is Match.PARTIAL
 
 
+def _displaced(hit: Hit) -> bool:
+    return hit.whole and (hit.corrected or hit.match is Match.INFLECTED)
+
+
 def _common(hit: Hit) -> bool:
     return not hit.spelling.unknown and len(hit.spelling.content) <= 1
 
@@ -64,7 +68,9 @@ FEATURES: list[tuple[str, float, Callable[[Hit], float]]] = [
     ("short name", -0.3, lambda hit: hit.entry.source == Source.SHORT),
     ("acronym", -1.2, lambda hit: hit.entry.source == Source.ACRONYM),
     ("inflected", -0.3, lambda hit: hit.match is Match.INFLECTED),
-    ("not as typed, though that is a name", -0.8, lambda hit: hit.displaced),
+    ("not as typed, though that is a name", -0.8, _displaced),
+    ("partial, though the words are a name", -0.8, lambda hit: hit.whole and _partial(hit)),
+    ("demonym, though it is a name", -0.8, lambda hit: hit.whole and hit.match is Match.DEMONYM),
     ("demonym", -0.2, lambda hit: hit.match is Match.DEMONYM),
     ("gender", 0.2, lambda hit: hit.match is Match.GENDER),
     ("partial", -1.4, _partial),
@@ -116,7 +122,7 @@ def find_mentions(
     for hit in hits:
         start, end = hit.span
         hit.rival = rivals[hit.span]
-        hit.displaced = hit.span in whole and (hit.corrected or hit.match is Match.INFLECTED)
+        hit.whole = hit.span in whole
         hit.inside = any(s <= start and end <= e and e - s > end - start for s, e in whole)
         hit.cut = hit.spelling.run != hit.span and _is_part(hit, store)
         text = " ".join(hit.spelling.words)

@@ -113,8 +113,8 @@ def grown(scene: Scene, phrase: Phrase, links: list[Link], limit: int) -> list[P
                     route = route._replace(
                         support=route.support + scene.note("a value two steps away")
                     )
-                if route.match < 0.9 and _is_apposition(scene, phrase, link, child):
-                    route = route._replace(support=route.support + scene.note("leaves what it is"))
+                if cost := detour(scene, phrase, link, child, route):
+                    route = route._replace(support=route.support + cost)
                 moves.append(((child.support + route.support).total, child, route, link))
     moves.sort(key=lambda move: -move[0])
     for total, child, route, link in moves[:limit]:
@@ -141,14 +141,17 @@ def grown(scene: Scene, phrase: Phrase, links: list[Link], limit: int) -> list[P
     return found
 
 
-def _is_apposition(scene: Scene, phrase: Phrase, link: Link, child: Partial) -> bool:
-    """Whether the noun only says what the name is: "the state of Texas", "the Alton airport"."""
-    if not (link.child.name and link.far in ("of", "mod") and len(phrase.nouns) == 1):
-        return False
-    if phrase.adjectives or scene.wording.is_plural(phrase.nouns[0]):
-        return False
-    shares = scene.shares(child.like)
-    return any(c.match > 0.9 and c.number in shares for c in categories(scene, phrase))
+def detour(
+    scene: Scene, phrase: Phrase, link: Link, child: Partial, route: Route
+) -> Support | None:
+    """The cost of a path where the noun only says what the name is: "the state of Texas"."""
+    bare = len(phrase.nouns) == 1 and not phrase.adjectives and route.match < 0.9
+    if bare and link.child.name and link.far in ("of", "mod"):
+        shares = scene.shares(child.like)
+        own = any(c.match > 0.9 and c.number in shares for c in categories(scene, phrase))
+        if own and not scene.wording.is_plural(phrase.nouns[0]):
+            return scene.note("leaves what it is")
+    return None
 
 
 def _with_twins(scene: Scene, partial: Partial) -> list[Partial]:

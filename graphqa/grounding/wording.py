@@ -190,7 +190,7 @@ class Wording:
     def headed(self, elements: Ints, at: int) -> Floats:
         """Whether each label ends in the very word of a token: a "maintenance check" is a check."""
         heads = self._weights.targets.heads.take(elements)
-        return (self._rows[at].take(heads) == 1).astype(np.float32)
+        return np.asarray(self._rows[at].take(heads) == 1, np.float32)
 
     def cosines(self, elements: Ints) -> Floats:
         """Three rows: the cosines with each label and each gloss, and the projection's score."""
