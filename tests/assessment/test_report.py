@@ -19,13 +19,18 @@ UNSCORABLE = Question(2, CAPITAL, sparql=f"SELECT ?x {{ <{EX}mars> <{EX}capital>
         (Question(1, CAPITAL, (entity("atlantis", "Atlantis"),)), "graph"),
         (Question(1, CAPITAL, sparql=f"SELECT ?x {{ <{EX}bo> <{EX}gender> ?x }}"), "linking"),
         (Question(1, CAPITAL, (123456,)), "search"),
-        (Question(1, CAPITAL, ("Sweden", "Finland")), "ranking"),
         (Question(1, CAPITAL, (), tags=("unanswerable",)), "declining"),
         (Question(1, "?", ("Oslo",)), "error"),
     ],
 )
 def test_a_wrong_result_names_the_stage_that_lost_it(engine, question, stage):
     assert evaluate(engine, [question]).outcomes[0].lost == stage
+
+
+def test_of_two_namesakes_the_one_passed_over_is_lost_in_ranking(engine):
+    asked = [Question(size, "What is the population of Vikby?", (size,)) for size in (2000, 300)]
+    lost = [outcome.lost for outcome in evaluate(engine, asked, min_confidence=0).outcomes]
+    assert "ranking" in lost
 
 
 def test_declining_a_right_reading_costs_the_score_but_not_the_ceiling(engine):

@@ -1,4 +1,5 @@
 import datetime
+import re
 
 import numpy as np
 import pytest
@@ -30,9 +31,14 @@ def test_nothing_is_swapped_in_if_every_thing_has_the_fact(analysed):
 
 
 def test_hiding_the_entity_or_the_relation_leaves_only_other_readings(analysed):
-    question = Question(1, "Which city has the site of Sales?", ("Oslo",))
+    question = Question(1, "Who in Sales lives in Oslo?", ("Ann Berg",))
     analysis = analysed(question)
+    right, sparql = analysis.readings[0], analysis.scene.store.sparql
     entity, relation = hidden(analysis, grade_readings(analysis, question))
-    sparql = analysis.scene.store.sparql
-    assert entity.readings and all(":sales" not in sparql(r.query) for r in entity.readings)
-    assert relation.readings and all(":site" not in sparql(r.query) for r in relation.readings)
+    name = f":{right.support.mentions[0].name}"
+    assert entity.readings and all(name not in sparql(r.query) for r in entity.readings)
+    used = [
+        {":department", ":residence"} & set(re.findall(r":\w+", sparql(r.query)))
+        for r in relation.readings
+    ]
+    assert len(set().union(*used)) == 1

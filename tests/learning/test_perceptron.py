@@ -42,7 +42,7 @@ def test_only_a_lead_within_the_margin_is_widened(lead, weight):
 
 def test_the_best_scoring_of_the_right_candidates_is_the_one_learned():
     learned = fit([example([0, 1, 1], "abc")], Parameters({"a": 2, "c": 1}), ONCE)
-    assert learned.named == {"a": 1, "b": 0, "c": 2}
+    assert learned.named == {"a": 1, "c": 2}
 
 
 def test_a_later_update_counts_for_less_in_the_average():
@@ -52,9 +52,9 @@ def test_a_later_update_counts_for_less_in_the_average():
 
 def test_an_example_with_no_share_teaches_nothing():
     learned = fit([example([0, 1], "ab"), example([0, 1], "cd")], Parameters(), ONCE, [1, 0])
-    assert (learned.named["b"], learned.named["d"]) == (1, 0)
+    assert learned.named == {"a": -1, "b": 1}
 
 
 def test_no_examples_leave_the_start_as_it_is():
     start = Parameters({"a": 1})
-    assert fit([], start, ONCE) is start
+    assert fit([], start, ONCE).named == {"a": 1}

@@ -42,7 +42,7 @@ def test_linked_sentences_may_be_compressed_and_mixed_with_documents(tmp_path):
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        (b" \n", "no sentences"),
+        ("\ufeff\n".encode(), "no sentences"),
         (b"", "is empty"),
         ("Zoë".encode("latin-1"), "not UTF-8"),
         (b"a\0b", "not a text file"),

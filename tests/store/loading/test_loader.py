@@ -200,3 +200,13 @@ def test_a_truncated_generation_is_refused_and_the_next_load_mends_it(write, kb)
         open_kb(kb)
     load_files([write("b.ttl", ":x :p 2 .")], kb)
     assert values(kb) == [1, 2]
+
+
+@pytest.mark.parametrize("export", ["<html>502 Bad gateway</html>\n", "\n"])
+def test_a_failed_export_does_not_withdraw_the_earlier_facts(write, kb, export):
+    file = write("a.ttl", ':a :p "kept" .')
+    load_files([file], kb)
+    file.write_text(export)
+    with pytest.raises(InputError, match=r"(?i)nothing was loaded"):
+        load_files([file], kb, skip_broken=True)
+    assert values(kb) == ["kept"]
