@@ -14,13 +14,14 @@ from graphqa.language.forms import known_forms, word_table
 from graphqa.learning.amounts import amount_doubts
 from graphqa.learning.pitfalls import pitfalls
 from graphqa.store.conventions import DEFAULT
-from graphqa.store.interface import Entity
+from graphqa.store.interface import Entity, Kind
 
 _UNEXPLAINED = 0.3
 _NO_COUNTERPART = 0.4
 _NO_QUALITY = 0.5
 _SURE_NAME = 0.5
-_IDLE = frozenset(word_table("roles")["idle"])
+_SAID = 0.9
+_IDLE, _PLACES = (frozenset(word_table("roles")[role]) for role in ("idle", "place"))
 _LOOSE = ("still", "now", "currently", "contain", "contains", "include", "includes")
 """Operators that need not be. Facts with no dates hold now, and a dish may contain a thing."""
 _LISTED = 8
@@ -77,8 +78,15 @@ def _doubts(analysis: Analysis, reading: Reading) -> Iterator[str]:
             named = any(s < word.end and word.start < e for s, e in scene.mentions)
             cause = "links the rest of the question to" if named else "matches"
             yield f'nothing in this graph {cause} "{word.lemma}". {suggestion(analysis)}'
+    if _answers_who_with_no_one(analysis, reading):
+        yield f"the question asks who, and the graph names no one for it. {suggestion(analysis)}"
     for word in _stray_nouns(analysis, reading):
         yield f'nothing in this graph matches "{wording.text(word)}" here. {suggestion(analysis)}'
+    for mention in reading.support.mentions:
+        start, text = mention.span[0], wording.text(Word(*mention.span, ""))
+        sort = start and wording.lemmas[start - 1] in ("what", "which") and text.islower()
+        if sort and mention.match is Match.PARTIAL and not scene.weights.large:
+            yield f'nothing in this graph is a "{text}". {suggestion(analysis)}'
     for word in qualities(analysis, reading) if not scene.weights.large else ():
         before_a_noun = wording.kinds[word.end : word.end + 1] not in ([], [""])
         if before_a_noun and reading.support.cover[word.start] < _NO_QUALITY:
@@ -117,6 +125,19 @@ def _stray_nouns(analysis: Analysis, reading: Reading) -> Iterator[Word]:
                 stray = not (noun.lemma in _IDLE or scene.weights.has_learned(wording.lemmas[at]))
             if stray:
                 yield noun
+
+
+def _answers_who_with_no_one(analysis: Analysis, reading: Reading) -> bool:
+    """Numbers and dates are no one. Nor are places, unless their label is in the question."""
+    scene, terms = analysis.scene, reading.terms
+    if terms is None or not reading.request.columns[0].mark("who") or scene.weights.large:
+        return False
+    if scene.kind(terms) in (Kind.NUMBER, Kind.DATE):
+        return True
+    sorts = [scene.store.classes.labels[category] for category in scene.shares(terms)]
+    places = any(sort.rpartition(" ")[2] in _PLACES for sort in sorts)
+    words = [at for at in range(len(analysis.tokens)) if not reading.support.used >> at & 1]
+    return places and reading.support.cover[words].max(initial=0) < _SAID
 
 
 def qualities(analysis: Analysis, reading: Reading) -> list[Word]:

@@ -92,6 +92,7 @@ DECLINED = {
     "Who was hired after 03/04/2010?": "03/04/2010",
     "What is the total cost of all products?": "EUR",
     "Which product has the code AB-1043?": "1043",
+    "Who founded Oslo?": "",
     "Which coastal cities are in Norway?": "coastal",
     "Which is the warmest city in Norway?": "",
     "What is the salary of Ann Moe?": "Ann Moe",
