@@ -1,6 +1,7 @@
 """Limits on a request's line and headers, which uvicorn would otherwise collect without end."""
 
 import asyncio
+from typing import Any
 
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
@@ -22,7 +23,7 @@ def bounded_protocol(seconds: float) -> type[asyncio.Protocol]:
             self._stop_waiting()
             super().connection_lost(exc)
 
-        def data_received(self, data: bytes) -> None:
+        def data_received(self, data: Any) -> None:  # Its type varies with uvicorn.
             super().data_received(data)
             if self._deadline and not self.transport.is_closing():
                 self._received += len(data)

@@ -68,7 +68,7 @@ def write_names(
             rows.extend((terms[position], source))
             names.extend((name,))
     (name_trie, name_ids), (word_trie, word_ids) = names.finish(), words.finish()
-    arrays = (
+    arrays: tuple[np.ndarray, ...] = (
         np.column_stack([np.asarray(rows).reshape(-1, 2), name_ids]),
         *_group(name_ids, np.arange(len(name_ids), dtype=np.int32), len(name_trie)),
         *_group(word_ids, np.asarray(holders), len(word_trie)),
