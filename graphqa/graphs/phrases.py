@@ -85,12 +85,10 @@ def request_of(graph: UngroundedGraph) -> Request:
     for at in reversed(range(len(columns) - 1)):  # "The minimum and maximum age" elides a noun.
         if columns[at].mark(*AGGREGATES[1:]) and not (columns[at].nouns or columns[at].links):
             columns[at] = columns[at + 1]._replace(marks=columns[at].marks)
-    for rivals in [n for n, vertex in nodes.items() if vertex.has("among")] if columns else ():
-        links = (
-            *tree.hang(rivals, frozenset()).links,
-            *columns[0].links,
-        )  # "Which is older, A or B?"
-        columns[0] = columns[0]._replace(links=links)
+    for node, vertex in nodes.items():
+        if columns and vertex.has("among"):  # "Which is older, A or B?"
+            rivals = tree.hang(node, frozenset()).links
+            columns[0] = columns[0]._replace(links=(*rivals, *columns[0].links))
     keys = [p for column in columns for p in column.walk() if p.mark("each")]
     keys += [tree.hang(n, frozenset()) for n, v in nodes.items() if v.has("each") and not keys]
     loose = [mark for n, v in nodes.items() if n not in tree.seen for mark in v.marks]

@@ -169,7 +169,7 @@ def _as_stored(scene: Scene, measure: Measure, word: Word) -> Value:
     value = scene.value(word)
     if value.unit != "%" or value.number is None or not measure.attribute:
         return value
-    stored = sample(scene.terms((Related((measure.attribute[-1] ^ 1,)),)), 256).tolist()
+    stored = sample(scene.range_of(measure.attribute[-1]), 256).tolist()
     numbers = [cell for cell in scene.store.cells(stored) if isinstance(cell, int | float)]
     fractions = numbers and all(abs(number) <= 1 for number in numbers)
     return replace(value, number=round(value.number / 100, 12)) if fractions else value

@@ -59,7 +59,7 @@ def _values(scene: Scene, step: int, truth: bool) -> Node:
     """The values that mean yes, or no, if the step leads to nothing but a yes and a no."""
     if scene.store.steps.kinds[step] < Kind.TEXT:
         return ()
-    values = scene.terms((Related((step ^ 1,)),))
+    values = scene.range_of(step)
     if len(values) > 4:
         return ()
     truths = [_TRUTHS.get(str(cell).lower()) for cell in scene.store.cells(values.tolist())]

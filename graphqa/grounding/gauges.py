@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from graphqa.graphs.phrases import AGGREGATES, Link, Phrase
-from graphqa.graphs.query import Function, Measure, Path, Related, Scale, reverse
+from graphqa.graphs.query import Function, Measure, Path, Scale, reverse
 from graphqa.grounding.clues import Clue, link_clue
 from graphqa.grounding.partials import Partial, Site, as_conditions, is_category
 from graphqa.grounding.routes import Route, exits, joins
@@ -151,7 +151,7 @@ def is_timelike(scene: Scene, measure: Measure) -> bool:
         return True
 
     def holds_years() -> bool:
-        values = scene.store.cells(sample(scene.terms((Related((step ^ 1,)),)), 16).tolist())
+        values = scene.store.cells(sample(scene.range_of(step), 16).tolist())
         return len(values) > 2 and all(isinstance(v, int) and v in _YEARS for v in values)
 
     return scene.once(("years", step), holds_years)

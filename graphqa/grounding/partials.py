@@ -93,7 +93,7 @@ def reach(
     """Follow a path from `base`. `support` is the whole case for the result."""
     node = (Related(reverse(path), base.node),)
     terms = scene.terms(node)
-    like = terms if len(terms) else _range(scene, path[-1])
+    like = terms if len(terms) else scene.range_of(path[-1])
     return Partial(node, terms, like, support, Hop(base, path), (), origin)
 
 
@@ -107,7 +107,7 @@ def end_of(scene: Scene, partial: Partial) -> Site:
 def is_category(scene: Scene, step: int) -> bool:
     """Whether a property's values are shared enough to group things by, unlike names and codes."""
     steps = scene.store.steps
-    return not steps.naming[step] and len(_range(scene, step)) < int(steps.facts[step])
+    return not steps.naming[step] and len(scene.range_of(step)) < int(steps.facts[step])
 
 
 def sites(scene: Scene, partial: Partial) -> list[Site]:
@@ -165,15 +165,11 @@ def is_vacuous(scene: Scene, partial: Partial) -> bool:
     """Whether these are values of a property that would lead to other things only by accident."""
     if not (partial.hop and is_literal(scene, partial)):
         return False
-    described = len(partial.terms) < len(_range(scene, partial.hop.path[-1]))
+    described = len(partial.terms) < len(scene.range_of(partial.hop.path[-1]))
     worded = scene.kind(partial.like) is Kind.TEXT
     return not (described and worded and is_category(scene, partial.hop.path[-1]))
 
 
 def _mediators(scene: Scene, base: Partial, path: Path) -> Terms:
     found = scene.terms((Related((path[0] ^ 1,), base.node),))
-    return found if len(found) else _range(scene, path[0])
-
-
-def _range(scene: Scene, step: int) -> Terms:
-    return scene.terms((Related((step ^ 1,)),))
+    return found if len(found) else scene.range_of(path[0])

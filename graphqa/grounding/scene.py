@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 from graphqa.ccg.logic import Word
 from graphqa.errors import TooLargeError
 from graphqa.graphs.phrases import Phrase
-from graphqa.graphs.query import Node
+from graphqa.graphs.query import Node, Related
 from graphqa.grounding.mentions import Mention
 from graphqa.grounding.support import Support
 from graphqa.grounding.weights import Cues, Evidence, Weights
@@ -72,6 +72,10 @@ class Scene:
             return self.store.select([node], self.known)[0] if found is None else found
         except TooLargeError:
             return NOTHING  # It is not among the known, so it is refused if it wins after all.
+
+    def range_of(self, step: int) -> Terms:
+        """All that a step leads to, from anywhere."""
+        return self.terms((Related((step ^ 1,)),))
 
     def kind(self, terms: Terms) -> Kind:
         """What sort of terms these are, judged by the middle one."""

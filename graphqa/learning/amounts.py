@@ -72,7 +72,7 @@ def passed_over(scene: Scene, reading: Reading) -> Iterator[str]:
         if use.measure.attribute and use.measure.scale in _KINDS
     }
     for step, kind in ranked:
-        if odd := int((scene.store.kinds(scene.terms((Related((step ^ 1,)),))) == Kind.TEXT).sum()):
+        if odd := int((scene.store.kinds(scene.range_of(step)) == Kind.TEXT).sum()):
             values = "1 text" if odd == 1 else f"{odd:,} texts"
             label = scene.store.steps.labels[step]
             yield f'Passed over {values} among the {kind.name.lower()}s of "{label}".'
@@ -82,8 +82,10 @@ def _uses(part: object, among: Node = (), ordered: bool = False) -> Iterator[_Us
     """Every measure in a part of a query. Values that are simply listed count as one too."""
     if isinstance(part, tuple):
         for at, inner in enumerate(part):
-            before = tuple([c for c in part[:at] if not isinstance(c, Best | Measure | int)])
-            yield from _uses(inner, before if isinstance(inner, Best | Compare) else among)
+            if isinstance(inner, Best | Compare):
+                yield from _uses(inner, tuple([c for c in part[:at] if not isinstance(c, Best)]))
+            else:
+                yield from _uses(inner, among)
     elif is_dataclass(part):
         if isinstance(part, Measure) and part.function is not Function.COUNT:
             yield _Use(part, among, ordered or part.function is not Function.VALUE)
