@@ -62,3 +62,8 @@ def test_a_ranking_says_what_it_passed_over(shop):
     result = shop.ask("Who has the highest salary?")
     assert result.answers[0]["label"] == "Bob"
     assert result.notes == ['Passed over 1 text among the numbers of "salary".']
+
+
+def test_a_yes_or_no_question_with_no_subject_is_no_failure():
+    with GraphQA() as engine:
+        assert engine.ask("does it Peru?").status in ("answered", "declined")
