@@ -18,7 +18,9 @@ def pitfalls(analysis: Analysis, reading: Reading) -> Iterator[str]:
         yield 'it is not clear what "only" applies to. Say it in other words.'
     if "both" in words and reading.support.notes(*_UNIONS):
         yield 'it is not clear what "both" applies to. Say it in other words.'
-    if isinstance(reading.query, Ask) and analysis.request.polar and analysis.request.columns:
+    if not analysis.request.columns:
+        yield "it is not clear what the question is about. Say it in other words."
+    elif isinstance(reading.query, Ask) and analysis.request.polar:
         subject, kinds = analysis.request.columns[0], analysis.scene.wording.kinds
         if subject.mark("all", "each"):
             yield "it cannot tell whether something holds of all. Ask which it does not hold of."

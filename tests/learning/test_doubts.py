@@ -64,6 +64,6 @@ def test_a_ranking_says_what_it_passed_over(shop):
     assert result.notes == ['Passed over 1 text among the numbers of "salary".']
 
 
-def test_a_yes_or_no_question_with_no_subject_is_no_failure():
+def test_a_yes_or_no_question_with_no_subject_is_declined():
     with GraphQA() as engine:
-        assert engine.ask("does it Peru?").status in ("answered", "declined")
+        assert engine.ask("does it Peru?").status == "declined"
