@@ -135,7 +135,7 @@ def _typical(scene: Scene, phrase: Phrase, partial: Partial) -> Support:
     if noun and partial.hop:
         last = np.array(partial.hop.path[-1:], np.int32)
         features["answer: its label suits its noun"] = float(
-            scene.wording.covered(last)[0, noun.start]
+            scene.wording.bearings(last).covered[0, noun.start]
         )
     key = "sort", id(partial.like), noun, wanted
     return scene.weigh(features) + scene.once(key, lambda: _sort(scene, phrase, partial.like))
@@ -149,8 +149,9 @@ def _sort(scene: Scene, phrase: Phrase, like: Terms) -> Support:
     wanted, noun = asks(phrase), phrase.nouns[-1] if phrase.nouns else None
     common = sorted((c for c, share in shares.items() if share > 0.6), key=lambda c: -sizes[c])
     elements = np.array(common or list(shares), np.int32) + len(scene.store.steps.kinds)
-    covers = np.maximum(scene.wording.covered(elements), scene.wording.meant(elements)).max(axis=0)
-    features = {"answer: a class is like the question": scene.wording.cosines(elements)[0].max()}
+    bearing = scene.wording.bearings(elements)
+    covers = np.maximum(bearing.covered, bearing.meant).max(axis=0)
+    features = {"answer: a class is like the question": bearing.label.max()}
     words = [mark.word for mark in phrase.marks if mark.kind in ("who", "where")]
     for name, word in zip(("its noun", wanted), (noun, *words[:1]), strict=False):
         if word:

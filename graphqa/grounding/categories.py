@@ -98,13 +98,13 @@ def _find(scene: Scene, phrase: Phrase) -> list[Category]:
     cues = tuple([f"is {noun.lemma}" for noun in phrase.nouns])
     matches = wording.supported(elements, (mask,))[0]
     if len(elements) <= _FEW_CLASSES:
-        matches = np.maximum(matches, wording.meant(elements)[:, phrase.nouns[-1].start])
+        matches = np.maximum(matches, wording.bearings(elements).meant[:, phrase.nouns[-1].start])
     learned = wording.lexical(cues, elements)
     ranks = matches + 0.3 * learned
     chosen = (-ranks).argsort(kind="stable")[:_CONSIDERED]
     chosen = chosen[ranks[chosen] >= _WEAKEST]
-    covers = np.maximum(wording.covered(elements[chosen]), wording.meant(elements[chosen]))
-    covers *= wording.tokens(mask)
+    bearing = wording.bearings(elements[chosen])
+    covers = np.maximum(bearing.covered, bearing.meant) * wording.tokens(mask)
     heads = wording.headed(elements[chosen], phrase.nouns[-1].start).tolist()
     found = []
     for number, cover, head in zip(chosen.tolist(), covers, heads, strict=True):

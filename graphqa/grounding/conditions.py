@@ -29,11 +29,12 @@ from graphqa.grounding.gauges import (
     linked,
     scale_of,
 )
+from graphqa.grounding.moves import detour
 from graphqa.grounding.partials import Option, Partial, Site, as_conditions, is_vacuous
 from graphqa.grounding.periods import during
 from graphqa.grounding.routes import WEAKEST_MATCH, exits
 from graphqa.grounding.scene import Scene
-from graphqa.grounding.seeds import any_of_them, children, detour, says_both
+from graphqa.grounding.seeds import any_of_them, children, says_both
 from graphqa.grounding.support import Support, best
 from graphqa.grounding.taught import taught_routes
 from graphqa.grounding.weights import PRIORS

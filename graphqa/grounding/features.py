@@ -38,6 +38,6 @@ def contributions(scene: Scene, support: Support) -> dict[str, float]:
         for cues, element in lexical:
             found[f'words learned for "{label(element)}"'] += wording.pairing(cues, element)
         for element in projected:
-            score = wording.cosines(np.array([element], np.int32))[2, 0]
+            score = wording.bearings(np.array([element], np.int32)).projected[0]
             found[f'meaning learned for "{label(element)}"'] += float(score)
     return {name: score for name, score in found.items() if score}

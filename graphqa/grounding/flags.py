@@ -35,7 +35,7 @@ def flagged(scene: Scene, site: Site, link: Link, before: Support) -> Iterator[O
         return
     routes, labels = exits(scene, site.like), scene.store.steps.labels
     for step in routes.last[
-        (routes.first < 0) & (scene.wording.contradicted(routes.last) > 0)
+        (routes.first < 0) & (scene.wording.bearings(routes.last).contrary > 0)
     ].tolist():
         if scene.wording.opposing(step) & mask and (no := _values(scene, step, False)):
             spent = mask & ~before.used

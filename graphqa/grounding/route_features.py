@@ -36,6 +36,10 @@ class Shape:
     labels: Floats
     """The question's cosine with the label of each element."""
     glosses: Floats
+    gloss: Floats
+    """That of the better step."""
+    best_gloss: Floats
+    """The best that any path out of the same set has."""
 
 
 @dataclass(slots=True)
@@ -60,13 +64,8 @@ class Fit:
     """Whether the link has a content word of its own."""
     headed: Floats | float
     """Whether the last label ends in the noun."""
-    scaled: Floats | float
+    scaled: Floats | None
     """For a quantity that only an adjective names, such as "warm", how like that its label is."""
-
-
-def _gloss(shape: Shape) -> Column:
-    best: Floats = np.maximum(shape.glosses[LAST], shape.glosses[FIRST])
-    return best
 
 
 def _repeats(fit: Fit) -> Column:
@@ -75,7 +74,13 @@ def _repeats(fit: Fit) -> Column:
 
 
 def _direction(fit: Fit) -> Column:
+    if not fit.role:
+        return 0.0
     return fit.role * (fit.leads[LAST] * fit.verb[LAST] + fit.leads[FIRST] * fit.verb[FIRST])  # type: ignore[no-any-return]
+
+
+def _unlike(fit: Fit) -> Column:
+    return 0.0 if fit.scaled is None else np.clip(1.5 - 2.5 * fit.scaled, 0, 1)
 
 
 SHAPE: list[tuple[str, float, Callable[[Shape], Any]]] = [
@@ -97,8 +102,8 @@ SHAPE: list[tuple[str, float, Callable[[Shape], Any]]] = [
     ("gloss like the question", 1.0, lambda s: s.glosses[LAST]),
     ("first label like the question", 0.2, lambda s: s.labels[FIRST]),
     ("first gloss like the question", 0.0, lambda s: s.glosses[FIRST]),
-    ("either gloss like the question", 1.0, _gloss),
-    ("gloss behind the best", 0.5, lambda s: _gloss(s) - np.max(_gloss(s), initial=0)),
+    ("either gloss like the question", 1.0, lambda s: s.gloss),
+    ("gloss behind the best", 0.5, lambda s: s.gloss - s.best_gloss),
     ("class like the question", 0.3, lambda s: s.labels[TARGET]),
     ("source class like the question", 0.3, lambda s: s.labels[SOURCE]),
 ]
@@ -130,7 +135,7 @@ FIT: list[tuple[str, float, Callable[[Fit], Any]]] = [
     ("leaves the other noun's role", 0.3, lambda f: -f.leads[LAST] * f.tail[LAST]),
     ("runs the way of the verb", 0.4, _direction),
     ("runs against a verb that is its label", -1.5, lambda f: _direction(f) < -0.8),
-    ("unlike the scale", -2.5, lambda f: np.clip(1.5 - 2.5 * f.scaled, 0, 1)),
+    ("unlike the scale", -2.5, _unlike),
 ]
 NAMES = tuple(f"path: {name}" for name, _, _ in (*SHAPE, *FIT))
 PRIORS.update(zip(NAMES, (prior for _, prior, _ in (*SHAPE, *FIT)), strict=True))

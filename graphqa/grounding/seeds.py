@@ -1,5 +1,6 @@
 """The sets that a phrase's grounding can start from."""
 
+from collections.abc import Iterator
 from itertools import islice, product
 
 import numpy as np
@@ -7,13 +8,14 @@ import numpy as np
 from graphqa.graphs.phrases import RANKS, Link, Phrase
 from graphqa.graphs.query import Among, AnyOf, IsA, Node, Not, Path, Related, reverse
 from graphqa.grounding.categories import categories, members
-from graphqa.grounding.clues import Clue, asks, attribute_clue, head_words, link_clue
+from graphqa.grounding.clues import Clue, asks, attribute_clue, head_words
 from graphqa.grounding.comparisons import tests_of
+from graphqa.grounding.moves import Move, best_moves, moves_from
 from graphqa.grounding.partials import Partial, is_literal, is_vacuous, listed, reach
 from graphqa.grounding.routes import Route, exits, routes_of
 from graphqa.grounding.scene import Scene
 from graphqa.grounding.support import Support, best
-from graphqa.grounding.taught import taught_routes, taught_sets
+from graphqa.grounding.taught import taught_sets
 from graphqa.grounding.weights import PRIORS
 from graphqa.grounding.wording import mask_of
 from graphqa.store.interface import Kind
@@ -24,11 +26,9 @@ _SMALL_SCHEMA = 200
 PRIORS.update(
     {
         "range of things": -0.5,
-        "a value two steps away": -1.5,
         "the same relation twice": 3.0,
         "the number that a mediator holds": 0.3,
         "leads back to a name": -1.5,
-        "leaves what it is": -2.5,
         "a relation with its twins": 0.8,
         "whatever has the property": -0.5,
         'contraction of "name"': 1.5,
@@ -88,12 +88,12 @@ def children(scene: Scene, link: Link, limit: int = _CHILDREN) -> list[Partial]:
 
 def grown(scene: Scene, phrase: Phrase, links: list[Link], limit: int) -> list[Partial]:
     """The best sets that one path leads to from the child of some link, or that child itself."""
-    moves: list[tuple[float, Partial, Route, Link]] = []
     found = []
+    ways: list[Iterator[Move]] = []
     names = [child for link in links if link.child.name for child in children(scene, link)]
     floor = max([child.support.total for child in names], default=0) - 1.5 * scene.slack
     for link in links:
-        clue = link_clue("hop", phrase, link)
+        starts = []
         for rank, child in enumerate(children(scene, link)):
             if link.far == "flat" and child.support.total < floor:
                 break
@@ -103,23 +103,10 @@ def grown(scene: Scene, phrase: Phrase, links: list[Link], limit: int) -> list[P
                 continue
             if rank < 2 and (link.far != "flat" or phrase.nouns):
                 found.append(_contracted(scene, phrase, link, child))
-            if is_vacuous(scene, child) and not link.child.mark("shared"):
-                continue
-            routes = exits(scene, child.like).best(clue, child.support, limit)
-            for route in (*routes, *taught_routes(scene, phrase, link, child)):
-                if _turns_back(scene, link, child, route.path):
-                    continue
-                if link.far == "mod" and route.path[1:] and is_literal(scene, child):
-                    route = route._replace(
-                        support=route.support + scene.note("a value two steps away")
-                    )
-                if cost := detour(scene, phrase, link, child, route):
-                    route = route._replace(support=route.support + cost)
-                moves.append(((child.support + route.support).total, child, route, link))
-    moves.sort(key=lambda move: -move[0])
-    for total, child, route, link in moves[:limit]:
-        if total < moves[0][0] - 1.5 * scene.slack:
-            break
+            if link.child.mark("shared") or not is_vacuous(scene, child):
+                starts.append(child)
+        ways += moves_from(scene, phrase, link, starts)
+    for _, child, route, link in best_moves(scene, phrase, ways, limit):
         base = _concerned(scene, child, route.path)
         partial = reach(scene, base, route.path, child.support + route.support, link)
         if len(partial.terms) == 1 and any(
@@ -139,19 +126,6 @@ def grown(scene: Scene, phrase: Phrase, links: list[Link], limit: int) -> list[P
             note = scene.note("and: all of them" if len(terms) else "and: none has all")
             found.append(Partial(node, terms, partial.like, partial.support + note, origin=link))
     return found
-
-
-def detour(
-    scene: Scene, phrase: Phrase, link: Link, child: Partial, route: Route
-) -> Support | None:
-    """The cost of a path where the noun only says what the name is: "the state of Texas"."""
-    bare = len(phrase.nouns) == 1 and not phrase.adjectives and route.match < 0.9
-    if bare and link.child.name and link.far in ("of", "mod"):
-        shares = scene.shares(child.like)
-        own = any(c.match > 0.9 and c.number in shares for c in categories(scene, phrase))
-        if own and not scene.wording.is_plural(phrase.nouns[0]):
-            return scene.note("leaves what it is")
-    return None
 
 
 def _with_twins(scene: Scene, partial: Partial) -> list[Partial]:
@@ -202,13 +176,6 @@ def any_of_them(scene: Scene, link: Link) -> Support:
     return scene.note(
         "and: any of them" + (", after a verb" if link.far in ("arg1", "arg2") else "")
     )
-
-
-def _turns_back(scene: Scene, link: Link, child: Partial, path: Path) -> bool:
-    """Whether a path would only undo the one that reached the child."""
-    if not child.hop or path != reverse(child.hop.path) or link.child.mark("shared"):
-        return False
-    return not child.support.mentions or is_literal(scene, child)
 
 
 def unanchored(scene: Scene, phrase: Phrase) -> list[Partial]:

@@ -91,6 +91,9 @@ class Targets:
             links = {labels[step] for step in forwards}
             numbers = np.flatnonzero(kinds == Kind.NUMBER).tolist()
             self.identifying[[step for step in numbers if labels[step] in links]] = True
+        classes = np.append(store.steps.targets, -1)
+        self.arrivals: Ints = np.where(classes < 0, -1, classes + len(kinds)).astype(np.int32)
+        """The element of the class that each step leads to, or the blank one."""
         backwards = np.zeros(len(words), np.int32)
         backwards[: len(store.steps.keys)] = store.steps.backwards
         of_words = np.where(words < 0, self.blank, len(words) + 2 * words + backwards[:, None])

@@ -9,13 +9,13 @@ import numpy as np
 from graphqa.ccg.lexicon import Lexicon
 from graphqa.ccg.logic import Word
 from graphqa.graphs.query import Path
+from graphqa.grounding.bearings import Bearings
 from graphqa.grounding.weights import PRIORS, Cues, Evidence, Ints, Weights
 from graphqa.grounding.word_kinds import word_kinds
 from graphqa.language.encoder import DIMENSIONS, Floats, encode
 from graphqa.language.forms import converses, known_forms, lemma, opposites, word_table
 from graphqa.language.tokens import Token
 from graphqa.language.values import Span, Value
-from graphqa.store.arrays import distinct
 from graphqa.store.glossary import Glossary
 
 _ASKED = {"who": "person", "where": "location", "when": "date"}
@@ -85,11 +85,10 @@ class Wording:
         self.importance = np.zeros(len(tokens), np.float32)
         for at, name in zip(self._counted * 2, self._names, strict=True):
             self.importance[at] += weights.named.get(name, 0.0)
-        self._rows = np.zeros((len(tokens), len(glossary.lemmas) + 1), np.float32)
-        self._contrary = np.zeros(len(glossary.lemmas) + 1, np.float32)
-        self._converse = np.zeros(len(glossary.lemmas) + 1, np.float32)
+        table = np.zeros((2 + len(tokens), len(glossary.lemmas) + 1), np.float32)
+        contraries, conversed, self._rows = table[0], table[1], table[2:]
         self._opposed: list[list[int]] = []
-        self._vectors = np.zeros((DIMENSIONS, len(tokens)), np.float32)
+        vectors = np.zeros((len(tokens), DIMENSIONS), np.float32)
         generic = glossary.holders(_GENERIC)
         inside = range(*topic) if topic else range(0)
         for at, token in enumerate(tokens):
@@ -100,38 +99,36 @@ class Wording:
                 and (glossary.has_word(token.word) or kind != "name" or at not in inside)
             ):
                 self._rows[at] = glossary.likeness(token.word)
-                self._vectors[:, at] = glossary.vector(self.lemmas[at])
+                vectors[at] = glossary.vector(self.lemmas[at])
                 if kind != "noun" and self.lemmas[at] not in _GENERIC:
                     self._rows[at, generic] *= _OVERRULED
             elif token.word in _ASKED:
-                self._vectors[:, at] = encode(_ASKED[token.word])
+                vectors[at] = encode(_ASKED[token.word])
             bases = {self.lemmas[at], *(known_forms(token.word).values() if kind else ())}
             keys = [token.word, *bases, *_pairs(self.lemmas, at)]
             related = glossary.holders(
                 w for key in keys for w in word_table("related").get(key, ())
             )
-            self._converse[glossary.holders(w for base in bases for w in converses(base))] = 1
+            conversed[glossary.holders(w for base in bases for w in converses(base))] = 1
             if related:
                 self._rows[at, related] = np.maximum(self._rows[at, related], _RELATED)
             contrary = glossary.holders(w for base in bases for w in opposites(base))
             self._opposed.append(contrary)
             self._rows[at, contrary] = 0
-            self._contrary[contrary] = 1
+            contraries[contrary] = 1
             if kind and at in synonyms.elements:
                 self._rows[at] *= _OVERRULED
-                self._vectors[:, at] = 0
+                vectors[at] = 0
                 self._rows[at, glossary.words[list(synonyms.elements[at])]] = 1
         for start, end in combinations(range(len(tokens) + 1), 2) if glossary.aliases else ():
             if elements := glossary.aliases.get(" ".join(self.lemmas[start:end])):
                 places = slice(start, end), glossary.words[elements].ravel()
                 self._rows[places] = np.maximum(self._rows[places], _ALIAS)
         self._rows[:, -1] = 0
-        said = self._rows.max(axis=0, initial=0) > 0.9
-        self._contrary[said] = self._converse[said] = 0
-        self._columns = np.ascontiguousarray(self._rows.T)
+        table[:2] *= self._rows.max(axis=0, initial=0) <= 0.9
         self.vector = encode(_sentence(tokens, inside))
-        self._views = np.stack([self.vector, self.vector @ weights.projection])
-        self._cosines = np.full((3, len(glossary.words)), np.nan, np.float32)
+        views = np.array([self.vector, self.vector @ weights.projection])
+        self.bearings = Bearings(glossary, np.ascontiguousarray(table.T), vectors, views)
         self._best: dict[int, Floats] = {}
         self._masks: dict[int, Floats] = {}
         self._cues: dict[int, Cues] = {}
@@ -144,31 +141,6 @@ class Wording:
             bits = [mask >> at & 1 for at in range(len(self.kinds))]
             self._masks[mask] = np.array(bits, np.float32)
         return self._masks[mask]
-
-    def covered(self, elements: Ints) -> Floats:
-        """How well each element's label explains each token. It adds an axis of tokens."""
-        words = np.moveaxis(self._glossary.words.take(elements, axis=0), -1, 0)
-        cover: Floats = self._columns.take(words, axis=0).max(axis=0)
-        return cover
-
-    def meant(self, elements: Ints) -> Floats:
-        """As `covered`, but by the meaning of each whole label: "boss" and "reports to"."""
-        cosines = self._glossary.label_vectors(elements) @ self._vectors
-        likeness: Floats = np.clip((cosines - 0.25) * 1.45, 0, 0.8)
-        return likeness * (1 - self.contradicted(elements))[..., None]
-
-    def contradicted(self, elements: Ints) -> Floats:
-        """Whether each label holds the opposite of a word of the question, and not the word."""
-        found: Floats = self._contrary.take(self._glossary.words.take(elements, axis=0)) @ _ONES
-        return np.minimum(found, 1)
-
-    def leads(self, elements: Ints) -> Floats:
-        """As in the glossary, but turned round for "manager" if the question says "reports to"."""
-        leads: Floats = self._glossary.leads.take(elements)
-        if not self._converse.any():
-            return leads
-        turned = self._converse.take(self._glossary.words.take(elements, axis=0)).max(axis=-1)
-        return np.where(turned, -leads, leads)
 
     def opposing(self, element: int) -> int:
         """The tokens whose opposite is in an element's label."""
@@ -191,15 +163,6 @@ class Wording:
         """Whether each label ends in the very word of a token: a "maintenance check" is a check."""
         heads = self._weights.targets.heads.take(elements)
         return np.asarray(self._rows[at].take(heads) == 1, np.float32)
-
-    def cosines(self, elements: Ints) -> Floats:
-        """Three rows: the cosines with each label and each gloss, and the projection's score."""
-        missing = elements[np.isnan(self._cosines[0].take(elements))]
-        if len(missing):
-            missing = distinct(missing)
-            self._cosines[0, missing] = self._glossary.label_vectors(missing) @ self.vector
-            self._cosines[1:, missing] = self._views @ self._glossary.gloss_vectors(missing).T
-        return self._cosines.take(elements, axis=1)
 
     def text(self, word: Word) -> str:
         """A word as it was typed."""

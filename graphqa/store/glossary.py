@@ -89,11 +89,11 @@ class Glossary:
         return dict(json.loads(self._aliases))
 
     def label_vectors(self, elements: NDArray[np.int32]) -> Floats:
-        vectors: Floats = self._vectors[self._label_rows[elements]]
+        vectors: Floats = self._vectors.take(self._label_rows.take(elements), axis=0)
         return vectors
 
     def gloss_vectors(self, elements: NDArray[np.int32]) -> Floats:
-        vectors: Floats = self._vectors[self._gloss_rows[elements]]
+        vectors: Floats = self._vectors.take(self._gloss_rows.take(elements), axis=0)
         return vectors
 
     def has_word(self, word: str) -> bool:
