@@ -29,6 +29,9 @@ from graphqa.vocabulary import read_vocabulary
 
 File: TypeAlias = str | os.PathLike[str]
 
+_MANY = 1000
+"""With more questions, each is searched only once, and only a sample is checked at the end."""
+_CHECKED = 200
 _RANGES = {
     "seed": (0, 2**32),
     "epochs": (1, 1000),
@@ -48,6 +51,8 @@ class Outcome:
     """Those with a right reading that is not the best-scoring one."""
     unreachable: list[Question]
     """Those that no reading answers exactly."""
+    unchecked: int
+    """How many were trained on, and are in none of those lists since a sample stands for them."""
     unscorable: list[Question]
     """Those left out because their query names something that the graph lacks."""
     sentences: Mapping[str, int]
@@ -84,8 +89,9 @@ def train_model(
     start = Model() if from_scratch else model if isinstance(model, Model) else read_model(model)
     start = replace(start, settings=replace(start.settings, beam=beam or start.settings.beam))
     schedule = Schedule(seed=seed)
-    plan = Plan(replace(schedule, epochs=epochs or schedule.epochs), rounds or Plan().rounds)
     asked, texts = _read(_paths(questions)), _paths(sentences)
+    rounds = rounds or (1 if len(asked) > _MANY else 2)
+    plan = Plan(replace(schedule, epochs=epochs or schedule.epochs), rounds)
     if not asked and not texts:
         raise InputError("There is nothing to train on. Name a file of questions or of sentences.")
     for file in texts:
@@ -109,13 +115,15 @@ def train_model(
         write_model(trained, out)
         if texts:
             checkpoint.unlink(missing_ok=True)
-        ranks = survey([course], trained, _rank, plan, report, "checking") if asked else ()
-        fared = list(zip(course.questions, [rank for _, rank in ranks], strict=True))
+        checked = _checked(course)
+        ranks = survey([checked], trained, _rank, plan, report, "checking") if asked else ()
+        fared = list(zip(checked.questions, [rank for _, rank in ranks], strict=True))
     return Outcome(
         trained,
         right=[question for question, rank in fared if rank == 0],
         misread=[question for question, rank in fared if rank],
         unreachable=[question for question, rank in fared if rank is None],
+        unchecked=len(course.questions) - len(fared),
         unscorable=unscorable,
         sentences=fates,
     )
@@ -136,6 +144,14 @@ def _course(
         )
     unscorable = [q for q, found in zip(asked, resolved, strict=True) if found is None]
     return Course(graph.location, [q for q in resolved if q], glosses), unscorable
+
+
+def _checked(course: Course) -> Course:
+    """The course, or an even sample of a long one."""
+    asked = course.questions
+    if len(asked) <= _MANY:
+        return course
+    return replace(course, questions=[asked[n * len(asked) // _CHECKED] for n in range(_CHECKED)])
 
 
 def _index(graph: KnowledgeBase) -> Path:

@@ -18,7 +18,8 @@ from graphqa.grounding.candidates import Analysis, Grounder, Reading, analyse
 from graphqa.grounding.mentions import Mention
 from graphqa.language.tokens import check_length
 from graphqa.learning.amounts import passed_over
-from graphqa.learning.confidence import judge
+from graphqa.learning.confidence import judge, probability
+from graphqa.learning.signs import signs_of
 
 _PLACES = 4
 
@@ -138,7 +139,7 @@ def _result(text: str, analysis: Analysis, policy: Policy) -> Result:
         Alternative(
             choice=at,
             reading=lines[at],
-            confidence=round(float(judge(analysis, calibration, at).confidence), _PLACES),
+            confidence=round(probability(signs_of(analysis, at), calibration), _PLACES),
             answers=answers_of(rows),
         )
         for at, rows in close.items()

@@ -36,6 +36,7 @@ class Rules:
         self._lock = threading.Lock()
         self._unary = [(rule, self.number(rule.category)) for rule in lexicon.rules]
         self._pair = cache(self._join_pair)
+        self._row = lru_cache(maxsize=200_000)(self._join_row)
         self._fed = cache(self._rules_fed_by)
         self._shared = lru_cache(maxsize=20_000)(frozenset[int])
         self.entries = cache(self._number_entries)
@@ -61,8 +62,10 @@ class Rules:
         return joins
 
     def _join_sets(self, lefts: frozenset[int], rights: frozenset[int]) -> list[Join]:
-        ordered = self._in_order(rights)
-        return [j for left in self._in_order(lefts) for r in ordered for j in self._pair(left, r)]
+        return [join for left in self._in_order(lefts) for join in self._row(left, rights)]
+
+    def _join_row(self, left: int, rights: frozenset[int]) -> list[Join]:
+        return [join for right in self._in_order(rights) for join in self._pair(left, right)]
 
     def _rules_fed_by(self, number: int) -> frozenset[Entry]:
         given = self.categories[number]

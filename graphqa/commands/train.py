@@ -78,7 +78,9 @@ def train(out: str, **options: Any) -> None:
 
 def _summary(outcome: Outcome, out: str) -> Iterator[str]:
     total = len(outcome.right) + len(outcome.misread) + len(outcome.unreachable)
-    right = f" It gets {len(outcome.right):,} of its {_counted(total, 'training question')} right."
+    asked = _counted(total + outcome.unchecked, "training question")
+    sample = f"a sample of {total:,} of " * bool(outcome.unchecked)
+    right = f" It gets {len(outcome.right):,} of {sample}its {asked} right."
     yield f"Wrote {out}.{right * bool(total)}"
     if outcome.sentences:
         wordings = {one.predicate for one in outcome.model.wordings.alignments}

@@ -68,7 +68,7 @@ def answers(scene: Scene, request: Request) -> Iterator[Candidate]:
     phrase = phrase._replace(marks=(*phrase.marks, *loose))
     for partial in scene.ground(phrase):
         scene.leader = max(scene.leader, partial.support.total - _REPEATS * _is_name(partial))
-        if partial.support.total < scene.leader - 1.5 * scene.slack and not phrase.mark("about"):
+        if partial.support.total < scene.leader - scene.slack and not phrase.mark("about"):
             break
         support = partial.support + _typical(scene, phrase, partial)
         yield from _aggregated(scene, phrase, partial, support)

@@ -110,7 +110,7 @@ def analyse(
         s: 0.3 - 0.5 * m[0].score for s, m in spans.items()
     }
     synonyms, meanings = grounder.glosses.find(tokens)
-    topic = mentions[0].span if mentions and mentions[0].score > -1.5 else None
+    topic = mentions[0] if mentions and mentions[0].score > -1.5 else None
     wording = Wording(tokens, values, topic, store.glossary, lexicon, weights, synonyms)
     numbers = {(value.start, value.end): value for value in values}
     settings = grounder.settings

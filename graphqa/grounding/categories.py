@@ -1,17 +1,18 @@
 """Ground a phrase's nouns as a class: to list its members, to confirm a set, or to filter one."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
 from graphqa.graphs.phrases import Phrase
-from graphqa.graphs.query import Among, IsA
+from graphqa.graphs.query import Among, IsA, Related
 from graphqa.grounding.partials import Partial, listed
-from graphqa.grounding.routes import exits
 from graphqa.grounding.scene import Scene
 from graphqa.grounding.support import Support
 from graphqa.grounding.weights import PRIORS, Evidence
 from graphqa.grounding.wording import mask_of
+from graphqa.store.arrays import without
 
 _CONSIDERED = 12
 _WEAKEST = 0.3
@@ -72,7 +73,7 @@ def typed(scene: Scene, partial: Partial, phrase: Phrase) -> list[Partial]:
                 note = "class: filters" if share else "class: filters out all"
             support = partial.support + category.support + scene.note(note)
             if 0 < len(terms) < len(partial.terms):
-                others = scene.shares(np.setdiff1d(partial.terms, terms, assume_unique=True))
+                others = scene.shares(without(partial.terms, terms))
                 if others.keys() <= scene.shares(terms).keys():
                     name = "class: the rest may be too" if others else "class: the rest have none"
                     lenient = partial.add(category.support + scene.note(name))
@@ -86,8 +87,7 @@ def _could_be(scene: Scene, partial: Partial, category: Category) -> bool:
     """Whether the class is named outright, and elsewhere the same path does lead to it."""
     if category.match < 0.9 or not partial.hop or isinstance(partial.node[0], Among):
         return False
-    ways = exits(scene, scene.terms((IsA(category.number),)))
-    return bool((ways.starts == partial.hop.path[-1] ^ 1).any())
+    return bool(len(scene.terms((IsA(category.number), Related((partial.hop.path[-1] ^ 1,))))))
 
 
 def _find(scene: Scene, phrase: Phrase) -> list[Category]:
@@ -101,8 +101,8 @@ def _find(scene: Scene, phrase: Phrase) -> list[Category]:
         matches = np.maximum(matches, wording.bearings(elements).meant[:, phrase.nouns[-1].start])
     learned = wording.lexical(cues, elements)
     ranks = matches + 0.3 * learned
-    chosen = (-ranks).argsort(kind="stable")[:_CONSIDERED]
-    chosen = chosen[ranks[chosen] >= _WEAKEST]
+    chosen = (ranks >= _WEAKEST).nonzero()[0]
+    chosen = chosen[(-ranks[chosen]).argsort(kind="stable")[:_CONSIDERED]]
     bearing = wording.bearings(elements[chosen])
     covers = np.maximum(bearing.covered, bearing.meant) * wording.tokens(mask)
     heads = wording.headed(elements[chosen], phrase.nouns[-1].start).tolist()
@@ -116,7 +116,7 @@ def _find(scene: Scene, phrase: Phrase) -> list[Category]:
             "class: matches wholly": float(match > 0.9),
             "class: ends in the noun": head,
             "class: only implied": float(not classes.asserted[number]),
-            "class: size": float(np.log10(classes.sizes[number] + 1)) / 4,
+            "class: size": math.log10(classes.sizes.item(number) + 1) / 4,
         }
         names, values = tuple(features), tuple(features.values())
         score = scene.weights.score(names, values) + float(learned[number])

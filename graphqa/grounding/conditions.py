@@ -29,6 +29,7 @@ from graphqa.grounding.gauges import (
     linked,
     scale_of,
 )
+from graphqa.grounding.mentions import likelihood
 from graphqa.grounding.moves import detour
 from graphqa.grounding.partials import Option, Partial, Site, as_conditions, is_vacuous
 from graphqa.grounding.periods import during
@@ -41,6 +42,7 @@ from graphqa.grounding.weights import PRIORS
 from graphqa.grounding.wording import mask_of
 from graphqa.store.interface import Kind
 
+_OMISSION, _LEAST_GAIN = 1.5, 0.7
 _PLACES: dict[str, Literal["contains", "starts", "ends"]] = {
     "contains": "contains",
     "starts": "starts",
@@ -126,7 +128,7 @@ def _related(
 ) -> Iterator[Option]:
     clue = link_clue("join", phrase, link)
     for child in children(scene, link, 2 if link.far == "flat" else 3):
-        if child.support.used & before.used:
+        if child.support.used & before.used or _is_needless(scene, link, child, before):
             continue
         if link.far == "same" or (link.far != "flat" and site.entry < 0 and _overlap(site, child)):
             sorts = scene.shares(site.like).keys(), scene.shares(child.like).keys()
@@ -159,6 +161,17 @@ def _related(
             if link.child.mark("all") and link.words and link.near == "arg1" and link.far != "of":
                 held, whole = (Measure(Function.COUNT, (), way, child.node) for way in (path, None))
                 yield Option((Compare(held, "=", whole),), support + scene.note("all of them"))
+
+
+def _is_needless(scene: Scene, link: Link, child: Partial, before: Support) -> bool:
+    """Whether a name brings too little to pay for any path. In a large graph, most nouns are
+    names too, and a label has already explained them.
+    """
+    if not (scene.weights.large and link.child.name) or link.negated or link.either:
+        return False
+    after = before + child.support + scene.note(spends=mask_of(link.words))
+    owed = sum(map(likelihood, child.support.mentions[:1]))
+    return after.total - before.total + _OMISSION * owed < _LEAST_GAIN
 
 
 def _overlap(site: Site, child: Partial) -> bool:

@@ -146,9 +146,10 @@ class Finder:
                 word for word, at in zip(version, places, strict=True) if not self._closed[at]
             ]
             if needed and not self._closed[end - 1]:
-                holders = self._store.names.holding(needed, _PARTIAL + 1)
+                usable = not (self._closed[start] or span in self._valued or self._is_sort(version))
+                holders = self._store.names.holding(needed, 1 + _PARTIAL * usable)
                 alive |= bool(holders)
-                if not (self._closed[start] or span in self._valued or self._is_sort(version)):
+                if usable:
                     found.append(
                         ([e for e in holders if _fits(version, e)], Match.PARTIAL, corrected)
                     )
@@ -177,13 +178,14 @@ class Finder:
             yield "".join(words), Match.INFLECTED
         if end < len(self._tokens) and self._tokens[end].word == "'s":
             yield name + "s", Match.INFLECTED
+        base = " ".join([*words[:-1], lemma(words[-1])])
         for ending, other in _DERIVED:
-            if len(base := lemma(name)) > len(ending) + 3 and base.endswith(ending):
+            if base.endswith(ending) and len(base) > len(ending) + 3:
                 yield base.removesuffix(ending) + other, Match.INFLECTED
         demonyms = word_table("demonyms")
         for place in demonyms.get(name) or demonyms.get(name.removesuffix("s")) or []:
             yield place, Match.DEMONYM
-        for gender in _genders().get(lemma(name), ()):
+        for gender in _genders().get(base, ()):
             yield gender, Match.GENDER
 
     def _is_amount(self, span: Span) -> bool:
@@ -230,7 +232,7 @@ class Finder:
     ) -> Iterator[Hit]:
         seen: set[int] = set()
         spelling = None
-        for entries, match, corrected in found:
+        for entries, match, corrected in [one for one in found if one[0]]:
             fresh = list({e.term: e for e in entries[::-1] if e.term not in seen}.values())[::-1]
             fresh.sort(key=lambda entry: entry.source >= Source.SHORT)
             if not fresh:

@@ -31,6 +31,11 @@ class Mention(NamedTuple):
     """The longer name, if the span is only the "Michael" of a "Michael Jordan"."""
 
 
+def likelihood(mention: Mention) -> float:
+    """How surely a span is a name, from 0 to 1."""
+    return min(max(mention.score + 0.5, 0), 2) / 2
+
+
 def _share_of_name(hit: Hit) -> float:
     return min(1.0, len(hit.spelling.words) / (hit.entry.name.count(" ") + 1))
 
@@ -127,7 +132,7 @@ def find_mentions(
         hit.cut = hit.spelling.run != hit.span and _is_part(hit, store)
         text = " ".join(hit.spelling.words)
         names = (*_NAMES, f"{LOCAL}mention: {text}", f"{LOCAL}entity: {hit.entry.name}")
-        found = [*(float(feature(hit)) for _, _, feature in FEATURES), 1.0, 1.0]
+        found = [feature(hit) for _, _, feature in FEATURES] + [1.0, 1.0]
         reading = hit.span, hit.terms, hit.entry.name, hit.match, hit.corrected
         cut = hit.spelling.run if hit.cut else None
         mentions.append(Mention(*reading, weights.score(names, found), Evidence(names, found), cut))

@@ -8,6 +8,7 @@ from graphqa.ccg.parser import Parse
 from graphqa.graphs.phrases import AGGREGATES, RANKS, Phrase, Request, flatten, request_of
 from graphqa.graphs.ungrounded import ungrounded_graph
 from graphqa.grounding.lookups import Match
+from graphqa.grounding.mentions import likelihood
 from graphqa.grounding.scene import Scene
 from graphqa.grounding.support import Support, best
 from graphqa.grounding.weights import PRIORS
@@ -80,7 +81,7 @@ def omissions(scene: Scene, support: Support, asked: int) -> Support:
             mask = (1 << span[1]) - (1 << span[0])
             if not mask & taken:
                 taken |= mask
-                left += min(max(mentions[0].score + 0.5, 0), 2) / 2
+                left += likelihood(mentions[0])
         features = {
             "leaves out a likely name": left,
             "uses no name": float(not used and left > 0),

@@ -12,7 +12,7 @@ from graphqa.errors import TooLargeError
 from graphqa.graphs.phrases import Phrase
 from graphqa.graphs.query import Node, Related
 from graphqa.grounding.mentions import Mention
-from graphqa.grounding.support import Support
+from graphqa.grounding.support import Support, no_words
 from graphqa.grounding.weights import Cues, Evidence, Weights
 from graphqa.grounding.wording import Wording
 from graphqa.language.values import Span, Value
@@ -115,9 +115,13 @@ class Scene:
         """Features with values, and cues paired with elements of the schema."""
         names, values = tuple(features), tuple(features.values())
         score = self.weights.score(names, values)
-        score += sum([self.wording.pairing(cues, element) for cues, element in lexical])
+        for cues, element in lexical:
+            score += self.wording.pairing(cues, element)
         evidence = (Evidence(names, values, lexical),)
         wording = self.wording
+        if not spends:
+            cover = no_words(len(wording.kinds))
+            return Support(wording.importance, cover, score, evidence, total=score)
         used = spends & ~(wording.negations | wording.disjunctions)  # Any number may share those.
         return Support(wording.importance, wording.tokens(spends), score, evidence, used)
 

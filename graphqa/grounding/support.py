@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable
+from functools import cache
 from typing import Protocol, TypeVar
 
 import numpy as np
@@ -11,6 +12,12 @@ import numpy as np
 from graphqa.grounding.mentions import Mention
 from graphqa.grounding.weights import Evidence
 from graphqa.language.encoder import Floats
+
+
+@cache
+def no_words(length: int) -> Floats:
+    """The cover of what explains nothing. Most sums have it on one side, and can skip the arrays."""
+    return np.zeros(length, np.float32)
 
 
 class Support:
@@ -26,6 +33,7 @@ class Support:
         evidence: tuple[Evidence, ...] = (),
         used: int = 0,
         mentions: tuple[Mention, ...] = (),
+        total: float | None = None,
     ) -> None:
         self.importance = importance
         self.cover = cover
@@ -36,16 +44,18 @@ class Support:
         """The tokens spent on names, values and operators, which nothing else may spend."""
         self.mentions = mentions
         self._free = -1
-        self.total = score + float(cover.dot(importance))
+        self.total = score + float(cover.dot(importance)) if total is None else total
 
     def __add__(self, other: Support) -> Support:
+        wordless = other.cover is no_words(len(self.cover))
         return Support(
             self.importance,
-            np.maximum(self.cover, other.cover),
+            self.cover if wordless else np.maximum(self.cover, other.cover),
             self.score + other.score,
             self.evidence + other.evidence,
             self.used | other.used,
             self.mentions + other.mentions,
+            self.total + other.score if wordless else None,
         )
 
     def besides(self, other: Support) -> Support:

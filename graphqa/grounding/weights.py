@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import repeat
+from operator import mul
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -116,22 +118,21 @@ class Weights:
         self.targets = targets = Targets(store)
         self.vector = lru_cache(maxsize=1024)(self._vector)
         pairings = parameters.pairings
-        bound = np.array([targets.numbers.get(name, -1) for name in pairings.targets], np.int32)
+        bound = np.array([targets.numbers.get(name, -1) for name in pairings.targets], np.intp)
         self._rows = {cue: row for row, cue in enumerate(pairings.cues)}
         self._starts: list[int] = pairings.starts.tolist()
         self._columns, self._weights = bound[pairings.columns], pairings.weights
 
     def score(self, names: Sequence[str], values: Sequence[float]) -> float:
-        weight = self.named.get
-        return sum([weight(name, 0.0) * value for name, value in zip(names, values, strict=True)])
+        return sum(map(mul, map(self.named.get, names, repeat(0.0)), values))
 
     def for_cues(self, cues: Cues) -> Floats:
         """The summed weight of these cues with each target. The last place is for unknown ones."""
         total = np.zeros(len(self.targets.names) + 1, np.float32)
-        for cue in cues:
-            if (row := self._rows.get(cue)) is not None:
-                start, stop = self._starts[row : row + 2]
-                total[self._columns[start:stop]] += self._weights[start:stop]
+        rows = [row for row in map(self._rows.get, cues) if row is not None]
+        if parts := [slice(self._starts[row], self._starts[row + 1]) for row in rows]:
+            columns = np.concatenate([self._columns[part] for part in parts])
+            np.add.at(total, columns, np.concatenate([self._weights[part] for part in parts]))
         return total
 
     def has_learned(self, word: str) -> bool:

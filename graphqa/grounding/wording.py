@@ -10,12 +10,13 @@ from graphqa.ccg.lexicon import Lexicon
 from graphqa.ccg.logic import Word
 from graphqa.graphs.query import Path
 from graphqa.grounding.bearings import Bearings
+from graphqa.grounding.mentions import Mention
 from graphqa.grounding.weights import PRIORS, Cues, Evidence, Ints, Weights
 from graphqa.grounding.word_kinds import word_kinds
 from graphqa.language.encoder import DIMENSIONS, Floats, encode
 from graphqa.language.forms import converses, known_forms, lemma, opposites, word_table
 from graphqa.language.tokens import Token
-from graphqa.language.values import Span, Value
+from graphqa.language.values import Value
 from graphqa.store.glossary import Glossary
 
 _ASKED = {"who": "person", "where": "location", "when": "date"}
@@ -58,7 +59,7 @@ class Wording:
         self,
         tokens: Sequence[Token],
         values: Sequence[Value],
-        topic: Span | None,
+        topic: Mention | None,
         glossary: Glossary,
         lexicon: Lexicon,
         weights: Weights,
@@ -90,13 +91,16 @@ class Wording:
         self._opposed: list[list[int]] = []
         vectors = np.zeros((len(tokens), DIMENSIONS), np.float32)
         generic = glossary.holders(_GENERIC)
-        inside = range(*topic) if topic else range(0)
+        inside = range(*topic.span) if topic else range(0)
+        sure = weights.large and topic is not None and topic.score > 0
         for at, token in enumerate(tokens):
             kind = self.kinds[at]
             if (
                 kind
                 and kind not in ("value", "negation", "disjunction")
-                and (glossary.has_word(token.word) or kind != "name" or at not in inside)
+                and (
+                    glossary.has_word(token.word) or not (at in inside and (sure or kind == "name"))
+                )
             ):
                 self._rows[at] = glossary.likeness(token.word)
                 vectors[at] = glossary.vector(self.lemmas[at])
@@ -133,7 +137,6 @@ class Wording:
         self._masks: dict[int, Floats] = {}
         self._cues: dict[int, Cues] = {}
         self._lexical: dict[Cues, Floats] = {}
-        self._pairings: dict[tuple[Cues, int], float] = {}
 
     def tokens(self, mask: int) -> Floats:
         """A bit set of tokens as a row of ones and zeros."""
@@ -188,17 +191,18 @@ class Wording:
 
     def lexical(self, cues: Cues, elements: Ints) -> Floats:
         """The weight of pairing these cues with each element."""
-        if cues not in self._lexical:
-            self._lexical[cues] = self._weights.for_cues(cues)
         targets = self._weights.targets.of_element.take(elements, axis=0)
-        scores: Floats = self._lexical[cues].take(targets) @ _TARGET_ONES
+        scores: Floats = self._for_cues(cues).take(targets) @ _TARGET_ONES
         return scores
 
     def pairing(self, cues: Cues, element: int) -> float:
-        key = cues, element
-        if key not in self._pairings:
-            self._pairings[key] = float(self.lexical(cues, np.array([element], np.int32))[0])
-        return self._pairings[key]
+        weights = self._for_cues(cues).data
+        return sum([weights[target] for target in self._weights.targets.of_element[element].data])
+
+    def _for_cues(self, cues: Cues) -> Floats:
+        if cues not in self._lexical:
+            self._lexical[cues] = self._weights.for_cues(cues)
+        return self._lexical[cues]
 
     def evidence(self, cover: Floats) -> Evidence:
         """The features behind `cover @ importance`."""

@@ -29,6 +29,7 @@ Report = Callable[[str, int, int], None]
 """Is told a stage, how much of it is done, and out of how much."""
 _CHUNK = 24
 _FOLDS = 4
+_STAGES = (range(1), range(1, 4), range(4, 8))
 _WORTH_A_PROCESS = 100
 
 
@@ -62,16 +63,19 @@ def train(
     courses: Sequence[Course], start: Model, plan: Plan, report: Report = lambda *_: None
 ) -> Model:
     """A model that begins as `start`. The same input gives the same one on any cores."""
-    lessons = learn(courses, start, plan, report, "searching")
-    model = replace(start, thresholds=_thresholds(start, lessons))
-    for _ in range(plan.rounds - 2):
-        model = refit(model, lessons, start.parameters, plan.schedule)
-        lessons = learn(courses, model, plan, report, "searching again")
-    if plan.rounds > 1:
-        lessons = _held_out(courses, lessons, model, start.parameters, plan, report)
+    if plan.rounds == 1:
+        lessons, unseen = _in_stages(courses, start, plan, report)
+        model = replace(start, thresholds=_thresholds(start, lessons))
+    else:
+        lessons = learn(courses, start, plan, report, "searching")
+        model = replace(start, thresholds=_thresholds(start, lessons))
+        for _ in range(plan.rounds - 2):
+            model = refit(model, lessons, start.parameters, plan.schedule)
+            lessons = learn(courses, model, plan, report, "searching again")
+        lessons = unseen = _held_out(courses, lessons, model, start.parameters, plan, report)
     report("learning", 0, 1)
     model = refit(model, lessons, start.parameters, plan.schedule)
-    trials = [trial for _, lesson in lessons for trial in lesson.trials] if plan.rounds > 1 else []
+    trials = [trial for _, lesson in unseen for trial in lesson.trials]
     model = replace(model, calibration=calibrate(trials, start.calibration))
     hashes = {question_hash(q.text) for course in courses for q in course.questions}
     record = {"questions": len(hashes), "rounds": plan.rounds, **asdict(plan.schedule)}
@@ -109,6 +113,29 @@ def refit_without(
     ]
     for parameters in fit_each(examples, start, schedule, sharings):
         yield replace(model, parameters=parameters)
+
+
+def _in_stages(
+    courses: Sequence[Course], start: Model, plan: Plan, report: Report
+) -> tuple[Lessons, Lessons]:
+    """Search each question once, with weights from the stages before its own.
+
+    The lessons of the last stage are also given apart: they err much as new questions will.
+    """
+    quick = replace(plan.schedule, shuffles=1)
+    lessons: Lessons = []
+    for number, eighths in enumerate(_STAGES, 1):
+        model = refit(start, lessons, start.parameters, quick) if lessons else start
+        model = replace(model, thresholds=_thresholds(start, lessons))
+        part = [
+            replace(
+                course, questions=[q for at, q in enumerate(course.questions) if at % 8 in eighths]
+            )
+            for course in courses
+        ]
+        found = learn(part, model, plan, report, f"searching, part {number} of {len(_STAGES)}")
+        lessons += found
+    return lessons, found
 
 
 def _held_out(

@@ -38,6 +38,15 @@ def contains(ordered: Integers, values: Integers) -> NDArray[np.bool_]:
     return found
 
 
+def without(ordered: NDArray[Integer], subset: Integers) -> NDArray[Integer]:
+    """An ascending array less some of its own members."""
+    if not len(subset):
+        return ordered
+    kept = np.ones(len(ordered), np.bool_)
+    kept[ordered.searchsorted(subset)] = False
+    return ordered[kept]
+
+
 def spans(starts: Integers, sizes: Integers) -> NDArray[np.int64]:
     """Ranges laid end to end: starts 5 and 0 with sizes 2 and 3 give 5, 6, 0, 1, 2."""
     stops = sizes.cumsum()

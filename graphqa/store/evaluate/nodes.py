@@ -26,7 +26,7 @@ from graphqa.graphs.query import (
     Step,
     reverse,
 )
-from graphqa.store.arrays import NOTHING, contains, distinct, firsts
+from graphqa.store.arrays import NOTHING, contains, distinct, firsts, without
 from graphqa.store.evaluate.values import (
     Values,
     aggregate,
@@ -146,12 +146,12 @@ class Evaluator:
             case IsA() | Among():
                 return _common(terms, self._list((condition,)))
             case Not():
-                return _without(terms, self.keep(terms, condition.node))
+                return without(terms, self.keep(terms, condition.node))
             case AnyOf():
                 failing = terms
                 for node in condition.nodes:
-                    failing = _without(failing, self.keep(failing, node))
-                return _without(terms, failing)
+                    failing = without(failing, self.keep(failing, node))
+                return without(terms, failing)
             case Matches():
                 literals = terms[terms < self.index.literals]
                 holds, wanted = _PLACES[condition.place], condition.text.lower()
@@ -204,7 +204,7 @@ class Evaluator:
             mediators = index.follow(mediators, (step,))
         near = index.follow(self.keep(mediators, related.via), back[-1:])
         circular = _common(near, far)
-        return _without(near, _without(circular, self._forwards(circular, related)))
+        return without(near, without(circular, self._forwards(circular, related)))
 
     def _forwards(self, terms: Terms, related: Related) -> Terms:
         """Those of `terms` that are related, found by walking out from them and then back."""
@@ -277,12 +277,3 @@ def _common(first: Terms, second: Terms) -> Terms:
     if len(first) > len(second):
         first, second = second, first
     return first[contains(second, first)]
-
-
-def _without(terms: Terms, subset: Terms) -> Terms:
-    """`terms` less some of its own members."""
-    if not len(subset):
-        return terms
-    kept = np.ones(len(terms), np.bool_)
-    kept[terms.searchsorted(subset)] = False
-    return terms[kept]
