@@ -51,6 +51,7 @@ def eval(
     from graphqa.commands.output.figures import figures_text
     from graphqa.commands.output.layout import show
     from graphqa.commands.output.records import emit, json_line
+    from graphqa.evaluation.advice import date_advice
     from graphqa.evaluation.questions import read_questions
 
     if plot is not None and (plot == results or not plot.lower().endswith(".svg")):
@@ -67,6 +68,8 @@ def eval(
         emit([json_line(figures)])
     else:
         show(figures_text(figures))
+    if advice := date_advice(one.question for one in report.outcomes if not one.grade.exact):
+        click.echo(advice, err=True)
     if results is not None:
         with atomic_write(Path(results)) as out:
             out.writelines(json_line(record).encode() for record in report.records())

@@ -59,6 +59,7 @@ def train(out: str, **options: Any) -> None:
     model. Only an earlier model is ever overwritten. If the reading of sentences is cut short, the
     same command resumes it.
     """
+    from graphqa.evaluation.advice import date_advice
     from graphqa.teaching import train_model
 
     with Progress() as progress:
@@ -74,6 +75,8 @@ def train(out: str, **options: Any) -> None:
         outcome = train_model(out=out, report=report, **options)
     for line in _summary(outcome, one_line(out)):
         click.echo(line)
+    if advice := date_advice(outcome.unreachable):
+        click.echo(advice, err=True)
 
 
 def _summary(outcome: Outcome, out: str) -> Iterator[str]:

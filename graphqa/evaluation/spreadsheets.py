@@ -162,7 +162,7 @@ def _answer(text: str, delimiter: str) -> object:
         return {"iri": found[1]}
     if (found := _AMOUNT.fullmatch(text)) and (size := _size(found[2], delimiter)) is not None:
         return -size if found[1] else size
-    return _iso_date(text) or text
+    return iso_date(text) or text
 
 
 def _size(digits: str, delimiter: str) -> int | float | None:
@@ -180,7 +180,8 @@ def _size(digits: str, delimiter: str) -> int | float | None:
     return None
 
 
-def _iso_date(text: str) -> str | None:
+def iso_date(text: str) -> str | None:
+    """The day that all of a text spells, if any. Raises `InputError` if it may be either of two."""
     text = re.sub(r"[ T]0?0:00(:00)?$", "", text)
     if not re.search(r"\d{4}|/\d\d$", text):
         return None

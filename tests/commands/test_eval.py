@@ -35,3 +35,15 @@ def test_results_and_the_plot_replace_only_earlier_ones(evaluate):
 def test_an_unknown_tag_lists_the_known_ones(evaluate):
     run = evaluate("--tag", "hard")
     assert run.exit_code == 2 and "The tags are: easy." in run.stderr
+
+
+@pytest.mark.parametrize(
+    ("gold", "warned"),
+    [("1/5/1997", True), ("May 1, 1997", True), ("1997-05-01", False), ("1998-05-01", False)],
+)
+def test_a_date_that_is_compared_as_text_is_pointed_out(command, gold, warned):
+    record = {"question": "When was Fjordland released?", "answers": [gold]}
+    Path("q.jsonl").write_text(json.dumps(record))
+    run = command("eval", "q.jsonl")
+    assert run.exit_code == 0
+    assert (f'q.jsonl, line 1: the answer "{gold}" is compared as text' in run.stderr) == warned

@@ -106,3 +106,10 @@ def test_python_trains_the_same_way(firm_file, capsys):
     assert capsys.readouterr() == ("", "")
     with pytest.raises(InputError, match="nothing to train on"):
         train_model(firm_file, "model", [])
+
+
+def test_a_date_that_is_compared_as_text_is_pointed_out(train):
+    dated = {"question": "When was Bo Dahl hired?", "answers": ["15/06/2010"]}
+    sound = {"question": "What is the size of Lund?", "answers": [26]}
+    Path("q.jsonl").write_text(f"{json.dumps(sound)}\n{json.dumps(dated)}")
+    assert 'line 2: the answer "15/06/2010" is compared' in train(questions="q.jsonl").stderr
