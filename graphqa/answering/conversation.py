@@ -17,7 +17,7 @@ import numpy as np
 from graphqa.answering.drafts import Draft
 from graphqa.answering.engine import GraphQA
 from graphqa.answering.explanation import explain, ranking
-from graphqa.answering.followups import Before, complete, without_lead_in
+from graphqa.answering.followups import Before, complete, without_denial, without_lead_in
 from graphqa.answering.pronouns import PRONOUNS, Unresolved, resolve
 from graphqa.answering.referents import Referent, counted, referents_of
 from graphqa.answering.response import Policy, check_question, elapsed, guarded, respond
@@ -138,8 +138,11 @@ class Conversation:
         if not fragment or draft.anchors or not read:
             return grounder, draft
         last = read[-1]
-        before = Before(last.draft, last.analysis, last.analysis.readings[last.policy.choice])
-        return grounder, complete(fragment, seen, before, policy.today)
+        reading, part = last.analysis.readings[last.policy.choice], without_denial(fragment)
+        if part != fragment:
+            seen = analyse(grounder, part, policy.today)
+        before = Before(last.draft, last.analysis, reading, negate=part != fragment)
+        return grounder, complete(part, seen, before, policy.today)
 
     @staticmethod
     def _referents(turns: Sequence[Turn]) -> list[Referent]:
@@ -165,7 +168,8 @@ def _append(path: Path, line: str) -> None:
         raise InputError(
             f"{path}: examples are saved as JSON Lines. Use a name that ends in .jsonl."
         )
-    if path.exists() and any(isinstance(entry, Mistake) for entry in read_entries(path)):
+    entries = read_entries(path, may_be_empty=True) if path.exists() else []
+    if any(isinstance(entry, Mistake) for entry in entries):
         raise InputError(f"{path} holds something other than questions. Choose another name.")
     try:
         with path.open("a+b") as file:

@@ -20,6 +20,7 @@ from graphqa.store.interface import Store
 _LEAD_IN = re.compile(
     r"\s*(?:(?:and|now|ok|okay|so),?\s+)*(?:(?:what|how) about|same for|and)\s+", re.IGNORECASE
 )
+_DENIAL = re.compile(r"not\s+", re.IGNORECASE)
 _OPENER = re.compile(
     r"who[ms]?e?|what|which|when|where|why|how|is|are|was|were|do|does|did|has|have|had"
     r"|list|show|give|count|his|her|its|their"
@@ -30,6 +31,7 @@ _RELATING = re.compile(
     r"|greater|than|least|most"
 )
 """Words that say how a value is to be compared."""
+_NEGATION = re.compile(r"not|n't|never")
 _PLAUSIBLE = -1.5
 """The least score of a mention that can be all of a fragment."""
 
@@ -40,21 +42,35 @@ class Before(NamedTuple):
     draft: Draft
     analysis: Analysis
     reading: Reading
+    negate: bool = False
+    """Whether the new part is denied, as in "and not in 1997?"."""
 
     def swapped(self, span: Span, by: Draft) -> Draft:
-        tokens = self.analysis.tokens
-        return self.draft.replaced(tokens[span[0]].start, tokens[span[1] - 1].end, by)
+        tokens, start = self.analysis.tokens, span[0]
+        draft = self.draft.replaced(tokens[start].start, tokens[span[1] - 1].end, by)
+        if not self.negate or any(_NEGATION.fullmatch(token.word) for token in tokens[:start]):
+            return draft
+        while start and (_is_filler(tokens[start - 1]) or _lead(tokens, start) < start):
+            start -= 1
+        return draft.replaced(tokens[start].start, tokens[start].start, Draft("not "))
 
     def extended(self, words: str) -> Draft:
         """With one more condition at its end."""
         end = len(self.draft.text.rstrip("?.! "))
-        return self.draft.replaced(end, end, Draft(f" {words}"))
+        return self.draft.replaced(end, end, Draft(f" not {words}" if self.negate else f" {words}"))
 
 
 def without_lead_in(text: str) -> str | None:
     """What follows "and" or "what about", if the text begins with such words."""
     found = _LEAD_IN.match(text)
     return text[found.end() :] if found and name_words(text[found.end() :]) else None
+
+
+def without_denial(fragment: str) -> str:
+    """What follows an opening "not", or else the whole fragment."""
+    found = _DENIAL.match(fragment)
+    rest = fragment[found.end() :] if found else ""
+    return rest if name_words(rest) else fragment
 
 
 def complete(fragment: str, seen: Analysis, before: Before, today: datetime.date) -> Draft:
@@ -64,13 +80,14 @@ def complete(fragment: str, seen: Analysis, before: Before, today: datetime.date
     """
     tokens, store = seen.tokens, seen.scene.store
     first = tokens[0].word
+    alone = Draft(f"not {fragment}" if before.negate else fragment)
     if _OPENER.fullmatch(first):
-        return Draft(fragment)
+        return alone
     end = 1 + max(at for at, token in enumerate(tokens) if name_word(token.word))
     if draft := _with_value(fragment, tokens[:end], before, today):
         return draft
     words, start = span_text(fragment, tokens, (0, end)), 0
-    while start + 1 < end and (tokens[start].word == "the" or _is_preposition(tokens[start])):
+    while start + 1 < end and _is_filler(tokens[start]):
         start += 1
     olds = [m for m in used_mentions(before.reading) if m.name != GROUP.lower()]
     asks_property = store.glossary.has_word(tokens[start].word) or (
@@ -89,8 +106,8 @@ def complete(fragment: str, seen: Analysis, before: Before, today: datetime.date
         return before.extended(words)
     if news:
         return before.extended(f"in {words}")
-    if not olds:
-        return Draft(fragment)
+    if not olds or (asks_property and before.negate):
+        return alone
     if asks_property:
         return referent(store, olds[0].terms).draft().between(f"{words} of ", "?")
     return before.swapped(olds[-1].span, Draft(words))
@@ -120,6 +137,10 @@ def _lead(tokens: Sequence[Token], start: int) -> int:
     while start and _RELATING.fullmatch(tokens[start - 1].word):
         start -= 1
     return start
+
+
+def _is_filler(token: Token) -> bool:
+    return token.word == "the" or _is_preposition(token)
 
 
 def _is_preposition(token: Token) -> bool:

@@ -60,12 +60,12 @@ def read_questions(path: str | PathLike[str]) -> list[Question]:
         if isinstance(entry, Mistake):
             raise InputError(entry.message)
         questions.append(entry)
-    if not questions:
-        raise InputError(f"{_name(path)}: there are no questions in it.")
     return questions
 
 
-def read_entries(path: str | PathLike[str]) -> list[Question | Mistake]:
+def read_entries(
+    path: str | PathLike[str], *, may_be_empty: bool = False
+) -> list[Question | Mistake]:
     """Like `read_questions`, but a bad entry takes its turn as a `Mistake` and spoils no other."""
     name = _name(path)
     text = _read_text(path, name)
@@ -73,6 +73,8 @@ def read_entries(path: str | PathLike[str]) -> list[Question | Mistake]:
         items = list(_items(text, Path(path).suffix.lower()))
     except InputError as error:
         raise InputError(f"{name}, {error}") from error
+    if not (items or may_be_empty):
+        raise InputError(f"{name}: there are no questions in it.")
     return [_entry(record, at, f"{name}, {where}") for at, (where, record) in enumerate(items, 1)]
 
 
@@ -122,7 +124,7 @@ def _lines(text: str) -> Iterator[tuple[str, str]]:
 
 def _json_items(text: str, suffix: str) -> Iterator[_Item]:
     try:
-        items = published.items(json.loads(text))
+        items = published.items(_decoded(text))
     except json.JSONDecodeError as error:
         line_by_line = error.msg == "Extra data" or suffix != ".json"
         if _JSON_DOCUMENT.match(text) or not line_by_line:
@@ -132,13 +134,25 @@ def _json_items(text: str, suffix: str) -> Iterator[_Item]:
             yield from ((f"question {at}", _record(item)) for at, item in enumerate(items, 1))
             return
         if _JSON_DOCUMENT.match(text):
-            yield "line 1", _record(json.loads(text))
+            yield "line 1", _record(_decoded(text))
             return
     for where, line in _lines(text):
         try:
-            yield where, _record(json.loads(line))
+            yield where, _record(_decoded(line))
         except json.JSONDecodeError as error:
             yield where, InputError(_bad_json(error))
+
+
+def _decoded(text: str) -> object:
+    """As `json.loads`, whose limits on depth and digits are raised as any other bad JSON is."""
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError:
+        raise
+    except RecursionError as error:
+        raise json.JSONDecodeError("Too deep a nesting in the value", text, 0) from error
+    except ValueError as error:
+        raise json.JSONDecodeError("Too long a number in the value", text, 0) from error
 
 
 def _bad_json(error: json.JSONDecodeError) -> str:

@@ -34,6 +34,11 @@ def talk(engine):
         ("Is Oslo in Norway?", "and Bergen?", "Is Bergen in Norway?"),
         ("Films released in 1997", "and before 2010?", "Films released before 2010"),
         ("What did Ann Berg direct?", "and in 2009?", "What did Ann Berg direct in 2009?"),
+        ("What did Ann direct in 1997?", "and not in 1997?", "What did Ann direct not in 1997?"),
+        ("What did Ann direct in 2009?", "and not 1997?", "What did Ann direct not in 1997?"),
+        ("What did Ann direct?", "and not in 1997?", "What did Ann direct not in 1997?"),
+        ("Films not released in 2009", "and not in 1997?", "Films not released in 1997"),
+        (CITIES, "and not in Sweden?", "Which cities are not in Sweden?"),
     ],
 )
 def test_a_follow_up_is_written_out_in_full(talk, first, then, in_full):

@@ -123,11 +123,17 @@ def test_tags_ignore_case_and_spaces(save):
     assert (question.tags, question.answers) == (("empty",), ())
 
 
-def test_a_file_without_questions_is_an_empty_batch_but_no_gold(save):
-    path = save("q.csv", "question,answer\n")
-    assert read_entries(path) == []
+@pytest.mark.parametrize("read", [read_entries, read_questions])
+@pytest.mark.parametrize("text", ["", " \n", "question,answer\n", "[]"])
+def test_a_file_without_questions_is_refused(save, read, text):
     with pytest.raises(InputError, match="no questions"):
-        read_questions(path)
+        read(save("q", text))
+
+
+@pytest.mark.parametrize("value", ["[" * 100_000, "9" * 5000], ids=["deep", "long"])
+def test_json_past_the_decoders_limits_spoils_only_its_line(save, value):
+    bad, good = read_entries(save("q.jsonl", f'{{"answers": {value}}}\n{{"question": "Who?"}}'))
+    assert bad.message.startswith("q.jsonl, line 1: this is not valid JSON") and good.text == "Who?"
 
 
 def test_a_missing_file(tmp_path):
