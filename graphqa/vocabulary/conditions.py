@@ -26,7 +26,7 @@ from graphqa.language.tokens import tokenize
 from graphqa.language.values import Period, Value
 from graphqa.store.interface import Kind
 from graphqa.vocabulary.references import Schema
-from graphqa.vocabulary.syntax import Syntax, branches, shown, text_of
+from graphqa.vocabulary.syntax import Syntax, branches, keyword_of, shown, text_of
 
 _BOUNDS: dict[Operator, tuple[str, ...]] = {
     ">": (">", "over", "above", "after", "more than"),
@@ -41,7 +41,7 @@ _TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
 def conditions(test: Syntax, path: Path, schema: Schema) -> Node:
     """What a test asks of the things that have `path`."""
     _, *operands = branches(test)
-    word = " ".join(text_of(test).lower().split())
+    word = keyword_of(test)
     if test.data == "has":
         flagged = schema.store.steps.kinds[path[-1]] == Kind.BOOLEAN
         return (_truth(path, True, schema) if flagged else Related(path),)

@@ -17,7 +17,15 @@ from graphqa.store.conventions import DEFAULT, Conventions
 from graphqa.store.interface import Live, Store
 from graphqa.vocabulary.meanings import add_entry
 from graphqa.vocabulary.references import Schema
-from graphqa.vocabulary.syntax import Syntax, branches, near_misses, parse_line, shown, text_of
+from graphqa.vocabulary.syntax import (
+    Syntax,
+    branches,
+    keyword_of,
+    near_misses,
+    parse_line,
+    shown,
+    text_of,
+)
 
 MOST_CHARACTERS = 1_000_000
 _REPORTED = 10
@@ -67,7 +75,7 @@ def read_vocabulary(path: str | os.PathLike[str]) -> Vocabulary:
                 continue
             _spell_out(statement, prefixes)
             if statement.data == "role":
-                role = "_".join(text_of(statement).lower().split()[:-2])
+                role = "_".join(keyword_of(statement).split()[:-2])
                 roles.setdefault(role, []).extend(map(_role_iri, branches(statement)))
             statements.append((number, statement))
     mistakes.report()
@@ -85,6 +93,8 @@ def _lines(path: str) -> list[str]:
         raise InputError(
             f"{path} is too long: a vocabulary has up to {MOST_CHARACTERS:,} characters."
         )
+    if not text.strip():
+        raise InputError(f'{path} is empty. Add a line such as "staff means Employee".')
     if stray := re.search("[\0\udc80-\udcff]", text):
         line = text.count("\n", 0, stray.start()) + 1
         raise InputError(f"{path}, line {line}: this is not UTF-8. Save it as plain UTF-8 text.")

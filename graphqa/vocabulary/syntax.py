@@ -21,6 +21,8 @@ _EXPECTED = {
     "IRI": "an IRI in <angle brackets>",
     "$END": "the end of the line",
 }
+_ODD_CASES = str.maketrans("\u0130\u0131\u017f", "iis")
+"""Letters that a pattern which ignores case takes for ASCII, and `str.lower` does not."""
 _NAME_ADVICE = " Put a name in quotes if it holds such a word."
 
 
@@ -43,6 +45,11 @@ def text_of(tree: Syntax) -> str:
     """The words of a reference, a phrase or an amount, without any quotes."""
     text = " ".join(child for child in tree.children if isinstance(child, str))
     return text[1:-1] if tree.data == "quoted" else text
+
+
+def keyword_of(tree: Syntax) -> str:
+    """The notation's own words in a tree, as plain lower case with single spaces."""
+    return " ".join(text_of(tree).translate(_ODD_CASES).lower().split())
 
 
 def shown(text: str) -> str:

@@ -124,6 +124,29 @@ def test_a_file_that_is_absent_or_not_utf8_is_refused(read, tmp_path):
         read("\ncafé means City".encode("latin-1"))
 
 
+@pytest.mark.parametrize("content", [b"", b"\xef\xbb\xbf \r\n"])
+def test_a_blank_file_is_refused(read, content):
+    with pytest.raises(InputError, match="is empty"):
+        read(content)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "aliases are in ex:moniker",
+        "x means City with area less than 400",
+        'x means Employee with occupation contains "er"',
+    ],
+)
+def test_the_notations_words_may_be_in_any_languages_case(read, firm, line):
+    plain = read(line)
+    odd = read(
+        line.replace("liases", "l\u0131ases").replace("ins", "\u0130ns").replace("ss", "\u017fs")
+    )
+    assert odd.conventions == plain.conventions
+    assert odd.glosses(firm).definitions == plain.glosses(firm).definitions
+
+
 SCHEMA = ["City", "anything", "Employee", "area", "hire date", "remote", "mentor", "occupation"]
 VALUES = ["Oslo", "ex:oslo", "ex:", "5", "-1", "1e999", "2010", "9999", "yes", '""', "the"]
 JOINERS = ["with", "without", "and", "or", "is", "is not", "then", "backwards", "over", "between"]
@@ -146,7 +169,8 @@ def test_any_file_gives_runnable_meanings_or_a_located_error(read, firm, text):
         glosses = read(text).glosses(firm)
     except InputError as error:
         for message in str(error).split("\n")[:10]:
-            assert "words.txt, line " in message and message.isprintable()
+            assert "words.txt, line " in message or "words.txt is empty" in message
+            assert message.isprintable()
     else:
         for node in (node for nodes in glosses.definitions.values() for node in nodes):
             firm.run(Select(node), {})
