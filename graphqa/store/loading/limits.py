@@ -8,6 +8,7 @@ LINE_SIZE = 64 * MEGABYTE
 """One line of Turtle or its relatives, or one tag of XML."""
 EXPANSION = 500
 """How many times a compressed file may grow, once it has passed `FREE_EXPANSION`."""
-FREE_EXPANSION = 128 * MEGABYTE
+FREE_EXPANSION = 8 * MEGABYTE
+"""Small, because the JSON-LD parser may hold dozens of bytes for each one that it reads."""
 DEPTH = 500
 """Nesting of JSON, XML and triple terms. A few thousand levels overflow pyoxigraph's stack."""
