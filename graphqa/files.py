@@ -1,6 +1,8 @@
 """Writing files so that a failure or a kill leaves the earlier content whole."""
 
+import errno
 import os
+import re
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -57,5 +59,13 @@ def file_sizes(folder: Path) -> dict[str, int]:
 
 
 def cause(error: OSError) -> str:
-    """Why an operation on a file failed, without the error's number."""
+    """Why an operation on a file failed, without the error's number.
+
+    numpy gives no number for a write that is cut short:
+
+    >>> cause(OSError("4096 requested and 512 written"))
+    'No space left on device'
+    """
+    if re.fullmatch(r"\d+ requested and \d+ written", str(error)):
+        return os.strerror(errno.ENOSPC)
     return error.strerror or str(error)

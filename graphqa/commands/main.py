@@ -4,6 +4,8 @@ import atexit
 import gc
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from typing import NoReturn
 
@@ -54,27 +56,48 @@ class _Commands(click.Group):
         with formatter.section("Commands"):
             formatter.write_dl(list(COMMANDS.items()))
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with _ending_cleanly():
+            return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> object:
-        """Run a command. Left to click, Ctrl-C and a closed pipe would exit as "declined" does."""
+        with _ending_cleanly():
+            return super().invoke(ctx)
+
+
+@contextmanager
+def _ending_cleanly() -> Iterator[None]:
+    """Left to click, Ctrl-C and a closed pipe would exit as "declined" does."""
+    try:
         try:
-            try:
-                return super().invoke(ctx)
-            finally:
-                sys.stdout.flush()
-        except InputError as error:
-            _fail(str(error), _BAD_INPUT)
-        except GraphQAError as error:
-            _fail(str(error), _BACK_END_FAILED)
-        except KeyboardInterrupt:
-            sys.exit(_INTERRUPTED)
-        except BrokenPipeError:
-            _drop_output()
-            sys.exit(_PIPE_CLOSED)
-        except OSError as error:
-            _drop_output()
-            _fail(f"{error.filename or 'graphqa'}: {cause(error)}.", _BACK_END_FAILED)
-        except MemoryError:
-            _fail("graphqa: there is not enough memory.", _BACK_END_FAILED)
+            yield
+        except Exception as error:
+            if _was_interrupted(error):
+                raise KeyboardInterrupt from error
+            raise
+        finally:
+            sys.stdout.flush()
+    except InputError as error:
+        _fail(str(error), _BAD_INPUT)
+    except GraphQAError as error:
+        _fail(str(error), _BACK_END_FAILED)
+    except KeyboardInterrupt:
+        sys.exit(_INTERRUPTED)
+    except BrokenPipeError:
+        _drop_output()
+        sys.exit(_PIPE_CLOSED)
+    except OSError as error:
+        _drop_output()
+        _fail(f"{error.filename or 'graphqa'}: {cause(error)}.", _BACK_END_FAILED)
+    except MemoryError:
+        _fail("graphqa: there is not enough memory.", _BACK_END_FAILED)
+
+
+def _was_interrupted(error: BaseException | None) -> bool:
+    """Ctrl-C while a compiled library is imported arrives as the cause of another error."""
+    while error and not isinstance(error, KeyboardInterrupt):
+        error = error.__cause__
+    return error is not None
 
 
 def _fail(message: str, status: int) -> NoReturn:
@@ -100,6 +123,9 @@ def graphqa() -> None:
 
 def main() -> None:
     """Run the command line, and exit."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:  # The caller closed it, as `>&-` does.
+            setattr(sys, name, open(os.devnull, mode, encoding="utf-8"))  # noqa: SIM115
     # The matrices are small: BLAS threads would only spin, and take the other workers' cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Little here makes cycles, so the collector runs seldom, and not at all on the way out.

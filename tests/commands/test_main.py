@@ -28,6 +28,11 @@ def test_every_command_is_listed_and_has_help(name):
     assert run(name, "--help").stdout.startswith(f"Usage: graphqa {name}")
 
 
+def caused(error, cause):
+    error.__cause__ = cause
+    return error
+
+
 @pytest.mark.parametrize(
     "error, status, message",
     [
@@ -35,6 +40,7 @@ def test_every_command_is_listed_and_has_help(name):
         (BackendError("Down."), 3, "Down.\n"),
         (OSError(5, "Input/output error", "x"), 3, "x: Input/output error.\n"),
         (KeyboardInterrupt(), 130, ""),
+        (caused(ImportError("initialization failed"), KeyboardInterrupt()), 130, ""),
     ],
 )
 def test_each_failure_has_its_status_and_at_most_one_line(monkeypatch, error, status, message):
@@ -46,10 +52,17 @@ def test_each_failure_has_its_status_and_at_most_one_line(monkeypatch, error, st
     assert (result.exit_code, result.stdout, result.stderr) == (status, "", message)
 
 
-def test_a_closed_pipe_ends_quietly():
+@pytest.mark.parametrize("argument", ["cache", "--help"])
+def test_a_closed_pipe_ends_quietly(argument):
     reader, writer = os.pipe()
     os.close(reader)
-    command = [sys.executable, LAUNCHER, "cache"]
+    command = [sys.executable, LAUNCHER, argument]
     result = subprocess.run(command, stdout=writer, stderr=subprocess.PIPE)
     os.close(writer)
     assert (result.returncode, result.stderr) == (141, b"")
+
+
+def test_a_command_runs_with_its_output_closed():
+    command = [sys.executable, LAUNCHER, "cache"]
+    result = subprocess.run(command, stderr=subprocess.PIPE, preexec_fn=lambda: os.close(1))
+    assert (result.returncode, result.stderr) == (0, b"")
