@@ -178,6 +178,8 @@ def _entry(record: Record | InputError, position: int, place: str) -> Question |
     if isinstance(record, InputError):
         return Mistake(position, f"{place}: {record}")
     given = record.get("id")
+    if isinstance(given, float) and given.is_integer():  # As a data frame saves whole numbers.
+        given = int(given)
     if isinstance(given, bool | float | list | dict):
         return Mistake(position, f'{place}: "id" must be text or a whole number, not {given}.')
     name = position if given in (None, "") else given

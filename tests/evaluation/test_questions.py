@@ -118,6 +118,11 @@ def test_a_mistake_has_its_file_line_and_cause(save, name, content, message):
         read_questions(save(name, content))
 
 
+def test_a_whole_id_may_have_a_decimal_point(save):
+    (question,) = read_questions(save("q.jsonl", '{"id": 7.0, "question": "Who?"}'))
+    assert repr(question.id) == "7"
+
+
 def test_tags_ignore_case_and_spaces(save):
     (question,) = read_questions(save("q.jsonl", '{"question": "Who?", "tags": [" Empty"]}'))
     assert (question.tags, question.answers) == (("empty",), ())
