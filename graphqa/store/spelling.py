@@ -10,12 +10,12 @@ from graphqa.store.interface import Kind
 XSD = "http://www.w3.org/2001/XMLSchema#"
 PLAIN_NUMBER = "^[+-]?[0-9]+([.][0-9]+)?$"
 """The plain strings that count as numbers, in the syntax of both Python and SPARQL."""
-PLAIN_DATE = (
-    "^[0-9]{4}-(0[1-9]|1[0-2])-(0[1-9]|[12][0-9]|3[01])([T ][0-9]{2}:[0-9]{2}[0-9:.Z+-]*)?$"
-)
+_MONTH = "(0[1-9]|1[0-2])"
+_DAY = f"({_MONTH}-(0[1-9]|[12][0-9])|(0[13-9]|1[0-2])-30|(0[13578]|1[02])-31)"
+PLAIN_DATE = f"^[0-9]{{4}}-{_DAY}([T ][0-9]{{2}}:[0-9]{{2}}[0-9:.Z+-]*)?$"
 """The plain strings that count as dates, likewise."""
-TYPED_DATE = "^-?[0-9]"
-"""What the text of a typed date must match, or "circa 1900" would be later than any year."""
+TYPED_DATE = f"^(-[0-9]*)?[0-9]{{4}}(-{_MONTH}|-{_DAY})?([TZ ]|[+-][0-9]{{2}}:|$)"
+"""How the text of a typed date must begin, or "circa 1900" and "2020-13-45" could be the latest."""
 DAYS = tuple(XSD + name for name in ("date", "gYear", "gYearMonth"))
 """The types of dates that have no time."""
 DATE_TYPES = (*DAYS, XSD + "dateTime")
@@ -35,7 +35,7 @@ _NUMERALS = {XSD + name: _INTEGER for name in _INTEGER_TYPES} | {
 }
 _PLAIN_NUMBER = re.compile(PLAIN_NUMBER)
 _PLAIN_DATE = re.compile(PLAIN_DATE)
-_TYPED_DATE = re.compile(TYPED_DATE)
+_TYPED_DATE = re.compile(TYPED_DATE.replace("$", r"\Z"))
 _LEADING_ZERO = re.compile(r"[+-]?0[0-9]")
 _ESCAPE = re.compile(r"\\(u[0-9A-Fa-f]{4}|U[0-9A-Fa-f]{8}|.)")
 _ESCAPED = {"t": "\t", "b": "\b", "n": "\n", "r": "\r", "f": "\f"}

@@ -92,3 +92,14 @@ def test_a_dirty_dump_can_be_asked_about(tmp_path):
         assert check(engine, "What is the average price of all products?").answers == [20]
         (latest,) = check(engine, "Which product has the latest release date?").answers
         assert latest["label"] == "Felt Hat"
+
+
+@pytest.mark.parametrize(
+    "day", ["2020-13-45", "2020-02-30", "31/01/2024", "0000-00-00", "20200101"]
+)
+def test_an_impossible_date_wins_no_ranking(tmp_path, day):
+    (tmp_path / "dirty.ttl").write_text(DIRTY.replace("circa 1900", day))
+    with GraphQA(tmp_path / "dirty.ttl", min_confidence=0) as engine:
+        for end, label in (("latest", "Felt Hat"), ("earliest", "Silk Tie")):
+            (found,) = check(engine, f"Which product has the {end} release date?").answers
+            assert found["label"] == label

@@ -39,7 +39,7 @@ DATES = [
 TEXTS = ['"Ada"', '"ada b"', '"Éa"@fr', '"n/a"', '""', r'"say \"a\"\n\\u0022"']
 ODDITIES = [
     *("true", '"12"@en', '"5"^^:unit', '"many"^^xsd:integer', '"1997-05-03"@en', ":a"),
-    *('"NaN"^^xsd:double', '"INF"^^xsd:double', '"5"^^xsd:int'),
+    *('"NaN"^^xsd:double', '"INF"^^xsd:double', '"5"^^xsd:int', '"2020-13-45"^^xsd:date'),
 ]
 POOLS = [INTEGERS, INTEGERS, DECIMALS, DOUBLES, NUMERALS, DATES, TEXTS, ODDITIES]
 STANDARDS = {
