@@ -66,9 +66,10 @@ def answers(scene: Scene, request: Request) -> Iterator[Candidate]:
     loose = [mark for mark in request.marks if mark.kind in AGGREGATES]
     loose += [mark for link in phrase.links if (mark := link.child.mark(*AGGREGATES[1:]))]
     phrase = phrase._replace(marks=(*phrase.marks, *loose))
+    slack = scene.slack * (1 if scene.weights.large else 1.5)
     for partial in scene.ground(phrase):
         scene.leader = max(scene.leader, partial.support.total - _REPEATS * _is_name(partial))
-        if partial.support.total < scene.leader - scene.slack and not phrase.mark("about"):
+        if partial.support.total < scene.leader - slack and not phrase.mark("about"):
             break
         support = partial.support + _typical(scene, phrase, partial)
         yield from _aggregated(scene, phrase, partial, support)

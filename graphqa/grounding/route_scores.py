@@ -151,8 +151,8 @@ class Scorer:
 
 def _greatest(values: NDArray[Any], begins: NDArray[np.bool_]) -> NDArray[Any]:
     """For each value, the greatest of its run."""
-    greatest: NDArray[Any] = np.maximum.reduceat(values, begins.nonzero()[0])
-    return greatest.take(begins.cumsum() - 1)
+    greatest: NDArray[Any] = np.maximum.reduceat(values, begins.nonzero()[0])[begins.cumsum() - 1]
+    return greatest
 
 
 @cache

@@ -16,7 +16,7 @@ from graphqa.language.encoder import Floats
 
 @cache
 def no_words(length: int) -> Floats:
-    """The cover of what explains nothing. Most sums have it on one side, and can skip the arrays."""
+    """The cover of what explains nothing. A sum with it needs no arithmetic on arrays."""
     return np.zeros(length, np.float32)
 
 

@@ -124,7 +124,8 @@ class Weights:
         self._columns, self._weights = bound[pairings.columns], pairings.weights
 
     def score(self, names: Sequence[str], values: Sequence[float]) -> float:
-        return sum(map(mul, map(self.named.get, names, repeat(0.0)), values))
+        score: float = sum(map(mul, map(self.named.get, names, repeat(0.0)), values))
+        return score
 
     def for_cues(self, cues: Cues) -> Floats:
         """The summed weight of these cues with each target. The last place is for unknown ones."""

@@ -1,12 +1,14 @@
-"""Sentence vectors, from a small ONNX model that runs on one CPU thread."""
+"""Sentence vectors, from a small ONNX model that gives each call one CPU thread."""
 
 import os
 import shutil
 import tempfile
 from collections import defaultdict
 from collections.abc import Sequence
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from functools import cache, lru_cache
 from pathlib import Path
+from threading import Event
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -18,7 +20,7 @@ from graphqa.errors import BackendError, InputError
 ENCODER = "Xenova/all-MiniLM-L6-v2"
 DIMENSIONS = 384
 _FILES = ("onnx/model_quantized.onnx", "tokenizer.json")
-_BATCH = 32
+_BATCH, _THREADS = 32, 4
 _SUPPLY = (
     f"Fetch {' and '.join(_FILES)} from https://huggingface.co/{ENCODER}, put both in one "
     "folder, and name that folder in the GRAPHQA_ENCODER environment variable."
@@ -39,7 +41,7 @@ def is_word(text: str) -> bool:
     return len(_load()[1].encode(text).ids) == 3  # with the marks of a start and an end
 
 
-def encode_all(texts: Sequence[str], singly: bool = False) -> Floats:
+def encode_all(texts: Sequence[str], singly: bool = False, stop: Event | None = None) -> Floats:
     """A row for each text. Long lists go in batches, which moves their int8 vectors a little."""
     vectors = np.zeros((len(texts), DIMENSIONS), np.float32)
     if singly or len(texts) <= 16 * _BATCH:
@@ -50,10 +52,20 @@ def encode_all(texts: Sequence[str], singly: bool = False) -> Floats:
     by_length: dict[int, list[int]] = defaultdict(list)
     for row, ids in enumerate(pieces):
         by_length[len(ids)].append(row)
-    for rows in by_length.values():
-        for start in range(0, len(rows), _BATCH):
-            batch = rows[start : start + _BATCH]
-            vectors[batch] = _pool([pieces[row] for row in batch])
+    batches = [
+        rows[start : start + _BATCH]
+        for rows in by_length.values()
+        for start in range(0, len(rows), _BATCH)
+    ]
+
+    def work(batch: list[int]) -> Floats:
+        if stop and stop.is_set():
+            raise CancelledError
+        return _pool([pieces[row] for row in batch])
+
+    with ThreadPoolExecutor(_THREADS) as pool:
+        for batch, found in zip(batches, pool.map(work, batches), strict=True):
+            vectors[batch] = found
     return vectors
 
 

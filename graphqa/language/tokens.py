@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass
+from functools import lru_cache
 
 from graphqa.errors import InputError
 
@@ -67,8 +68,13 @@ def name_words(text: str) -> list[str]:
     """The words by which a name is matched: its tokens, less punctuation and possessives."""
     if text.isascii() and text.replace(" ", "").isalnum():
         return text.lower().split()
-    words = map(_fold, _TOKEN.findall(unicodedata.normalize("NFC", text).translate(_QUOTES)))
-    return [name_word(word) for word in words if name_word(word)]
+    return [word for run in text.split() for word in _words_of(run)]
+
+
+@lru_cache(maxsize=1 << 16)
+def _words_of(run: str) -> tuple[str, ...]:
+    words = map(_fold, _TOKEN.findall(unicodedata.normalize("NFC", run).translate(_QUOTES)))
+    return tuple(filter(None, map(name_word, words)))
 
 
 def name_word(word: str) -> str:

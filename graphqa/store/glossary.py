@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 from pathlib import Path
+from threading import Event
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,7 +30,12 @@ def label_words(label: str) -> list[str]:
 
 
 def write_glossary(
-    folder: Path, steps: Steps, classes: Classes, aliases: Sequence[Sequence[str]], singly: bool
+    folder: Path,
+    steps: Steps,
+    classes: Classes,
+    aliases: Sequence[Sequence[str]],
+    singly: bool,
+    stop: Event,
 ) -> None:
     """Encode every label, every word of one, and a gloss that sets each step in its context.
 
@@ -39,16 +45,17 @@ def write_glossary(
     labels = [*steps.labels, *classes.labels, ""]
     glosses = [_gloss(step, steps, classes) for step in range(len(steps.labels))]
     glosses += labels[len(glosses) :]
-    texts = {text: row for row, text in enumerate(dict.fromkeys(labels + glosses))}
     lists = [label_words(label)[-LABEL_WORDS:] for label in labels]
     words = {word: row for row, word in enumerate(sorted({w for found in lists for w in found}))}
+    lemmas = [lemma(word) for word in words]
+    texts = {text: row for row, text in enumerate(dict.fromkeys(labels + glosses + lemmas))}
     table = np.full((len(labels), LABEL_WORDS), -1, np.int32)
     for row, found in enumerate(lists):
         table[row, : len(found)] = [words[word] for word in found]
-    vectors = encode_all(list(texts), singly)
+    vectors = encode_all(list(texts), singly, stop)
     vectors[texts[""]] = 0
     arrays = (
-        encode_all([lemma(word) for word in words], singly),
+        vectors[[texts[word] for word in lemmas]],
         table,
         np.array([texts[label] for label in labels], np.int32),
         np.array([texts[gloss] for gloss in glosses], np.int32),

@@ -195,11 +195,11 @@ def _open_file(
     file: Path, conventions: Conventions, progress: Callable[[str], None]
 ) -> tuple[Manifest, Lease]:
     def build(entry: Path, stamp: str) -> None:
-        from graphqa.store.loading.generation import Draft
+        from graphqa.store.loading.generation import StoredDraft
 
-        draft = Draft(entry, progress)
-        draft.add_file(file)
-        draft.commit(conventions, stamp)
+        with StoredDraft(entry, progress) as draft:
+            draft.add_file(file)
+            draft.commit(conventions, stamp)
 
     if not os.path.exists(file):
         raise InputError(f"{file}: there is no such file or folder.")
@@ -214,10 +214,9 @@ def _index_graph(
 ) -> Manifest:
     from graphqa.store.loading.facts import ntriples
     from graphqa.store.loading.folder import writing
-    from graphqa.store.loading.generation import Draft
+    from graphqa.store.loading.generation import StoredDraft
     from graphqa.store.loading.interchange import graph_triples
 
-    with writing(folder, progress):
-        draft = Draft(folder, progress)
+    with writing(folder, progress), StoredDraft(folder, progress) as draft:
         draft.add(Source("", ""), ntriples(graph_triples(graph)), "The rdflib graph")
         return draft.commit(conventions)

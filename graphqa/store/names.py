@@ -19,6 +19,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from graphqa.language.tokens import name_words
+from graphqa.store.arrays import pack, unpack
 
 LONGEST_NAME = 14
 """Words. Longer text is a description, which nobody types whole."""
@@ -57,21 +58,24 @@ def write_names(
         terms.append(term)
         texts.append(text)
         sources.append(source)
-    order = np.argsort(-degrees[np.asarray(terms)].astype(np.int64), kind="stable")
-    rows, names, words, holders = array("i"), _Keys(), _Keys(), array("i")
-    for rank, position in enumerate(order.data):
-        for name, source in _spellings(texts[position], sources[position], rank < _ACRONYMS):
-            if source < Source.SHORT:
-                held = dict.fromkeys(name.split(" "))
-                words.extend(held)
-                holders.extend([len(rows) // 2] * len(held))
-            rows.extend((terms[position], source))
-            names.extend((name,))
+    ranks = _ranks(-degrees[np.asarray(terms)].astype(np.int64))
+    found, names, words = array("i"), _Keys(), _Keys()
+    for at, prominent in enumerate((ranks < _ACRONYMS).tolist()):
+        for name, source in _spellings(texts[at], sources[at], prominent):
+            held = set(name.split(" ")) if source < Source.SHORT else ()
+            words.extend(held)
+            names.append(name)
+            found.extend((at, source, len(held)))
+    del texts
+    places, kinds, sizes = np.asarray(found).reshape(-1, 3).T
+    numbers = _ranks(ranks[places])
     (name_trie, name_ids), (word_trie, word_ids) = names.finish(), words.finish()
+    rows = np.empty((len(numbers), 3), np.int32)
+    rows[numbers] = np.column_stack([np.asarray(terms)[places], kinds, name_ids])
     arrays: tuple[np.ndarray, ...] = (
-        np.column_stack([np.asarray(rows).reshape(-1, 2), name_ids]),
-        *_group(name_ids, np.arange(len(name_ids), dtype=np.int32), len(name_trie)),
-        *_group(word_ids, np.asarray(holders), len(word_trie)),
+        rows,
+        *_group(name_ids, numbers, len(name_trie)),
+        *_group(word_ids, numbers.repeat(sizes), len(word_trie)),
     )
     for label, column in zip(_ARRAYS, arrays, strict=True):
         np.save(folder / f"names.{label}.npy", column)
@@ -182,6 +186,9 @@ class _Keys:
         self._numbers: defaultdict[str, int] = defaultdict(count().__next__)
         self._run = array("i")
 
+    def append(self, text: str) -> None:
+        self._run.append(self._numbers[text])
+
     def extend(self, texts: Iterable[str]) -> None:
         self._run.extend(map(self._numbers.__getitem__, texts))
 
@@ -196,4 +203,11 @@ def _group(
     keys: NDArray[np.int32], values: NDArray[np.int32], size: int
 ) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
     starts = np.concatenate([[0], np.cumsum(np.bincount(keys, minlength=size))])
-    return values[np.argsort(keys, kind="stable")], starts
+    return unpack(np.sort(pack(keys, values)))[1], starts
+
+
+def _ranks(keys: NDArray[Any]) -> NDArray[np.int32]:
+    """The place of each key in a stable sort."""
+    ranks = np.empty(len(keys), np.int32)
+    ranks[keys.argsort(kind="stable")] = np.arange(len(keys))
+    return ranks

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from pathlib import Path
 from typing import IO, cast
 
 import numpy as np
 import pyoxigraph
 
+from graphqa.background import alongside
 from graphqa.store.columns import Strings, write_column
 from graphqa.store.conventions import DEFAULT, Conventions
 from graphqa.store.glossary import write_glossary
@@ -118,12 +120,13 @@ def _build(
     index = Index(folder)
     write_habits(folder, index)
 
-    report("Indexing the names")
-    write_names(folder, naming.entries(), index.degrees)
-    report("Encoding the schema")
     keys = (key.removeprefix("^") for key in (*index.steps.keys, *index.classes.keys))
     aliases = list(map(labels.aliases, keys))
-    write_glossary(folder, index.steps, index.classes, aliases, singly=degrees is not None)
+    singly = degrees is not None
+    with alongside(partial(write_glossary, folder, index.steps, index.classes, aliases, singly)):
+        report("Indexing the names")
+        write_names(folder, naming.entries(), index.degrees)
+        report("Encoding the schema")
 
 
 def _raise_degrees(folder: Path, degrees: Mapping[str, int]) -> None:

@@ -102,7 +102,7 @@ def _malformed(line: bytes) -> InputError:
 
 def _respell(spellings: list[bytes]) -> None:
     """Pass typed literals through a store, which turns `"01"^^xsd:int` into `"1"^^xsd:integer`."""
-    typed = [place for place, term in enumerate(spellings) if term[-1] == 62 and _is_typed(term)]
+    typed = [place for place, term in enumerate(spellings) if term[0] == 34 and _is_typed(term)]
     for start in range(0, len(typed), 1 << 16):
         lines = [
             b"<a:%d> <a:> %b .\n" % (place, spellings[place])
@@ -117,7 +117,7 @@ def _respell(spellings: list[bytes]) -> None:
 
 
 def _is_typed(term: bytes) -> bool:
-    return term.startswith(b'"') and b'"^^<http://www.w3.org/2001/XMLSchema#' in term
+    return term[-1] == 62 and b'"^^<http://www.w3.org/2001/XMLSchema#' in term
 
 
 def _by_property(spellings: Strings, rows: Ids) -> Triples:

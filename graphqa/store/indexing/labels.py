@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 from urllib.parse import unquote
 
 import numpy as np
@@ -67,7 +68,7 @@ class Labels:
     def __init__(self, triples: Triples, conventions: Conventions) -> None:
         self._triples = triples
         self._conventions = conventions
-        self._literals = triples.literals
+        self._term = cache(triples.term)
         self._bearers = {used: node for node, used in triples.between_iris(*conventions.claims)}
         self._labels: dict[str, str] = {}
         self.vocabulary = {word for iri in triples.facts for word in path_words(iri)}
@@ -120,10 +121,10 @@ class Labels:
     def _texts(self, iri: str, properties: Sequence[str], foreign: bool) -> list[str]:
         """What some properties say of an IRI, English first."""
         triples = self._triples
-        term = triples.term(self._bearers.get(iri, iri))
+        term = self._term(self._bearers.get(iri, iri))
         literals = []
         for subjects, objects in filter(None, map(triples.facts.get, properties)):
             start, stop = subjects.searchsorted(np.array([term, term + 1], np.int32))
-            literals += [triples.spellings[o] for o in objects[start:stop] if o < self._literals]
+            literals += [triples.spellings[o] for o in objects[start:stop] if o < triples.literals]
         literals.sort(key=language_rank)
         return [lexical(text) for text in literals if foreign or language_rank(text) < 3]

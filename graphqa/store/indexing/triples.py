@@ -5,6 +5,7 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TypeAlias
 
 import numpy as np
@@ -22,7 +23,7 @@ RDFS = "http://www.w3.org/2000/01/rdf-schema#"
 OWL = "http://www.w3.org/2002/07/owl#"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Triples:
     """Terms are numbered in the order of their spellings: literals, IRIs, then blank nodes."""
 
@@ -34,7 +35,7 @@ class Triples:
     def size(self) -> int:
         return len(self.spellings)
 
-    @property
+    @cached_property
     def literals(self) -> int:
         return bisect_left(self.spellings, "<")
 

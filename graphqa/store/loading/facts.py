@@ -7,7 +7,8 @@ the store, and which remembers what the store cannot: the file that each fact ca
 import gzip
 import re
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 from pathlib import Path
 
@@ -29,11 +30,13 @@ def ntriples(facts: Iterable[Triple] | Iterable[Quad]) -> Iterator[bytes]:
         yield block
 
 
-def write_facts(path: Path, blocks: Iterable[bytes], number: int) -> int:
+def write_facts(
+    path: Path, blocks: Iterable[bytes], number: int, share: Callable[[bytes], None]
+) -> int:
     """Keep the N-Triples of the source with this `number`, and count its statements.
 
     Blank nodes are labelled by that and by their order, so those of two sources stay apart, and
-    one file gives the same index every time.
+    one file gives the same index every time. Each gzipped packet of the file is given to `share`.
     """
     labels: dict[bytes, int] = {}
 
@@ -43,11 +46,29 @@ def write_facts(path: Path, blocks: Iterable[bytes], number: int) -> int:
         return match[1] + BLANK + b"%db%d" % (number, labels.setdefault(match[2], len(labels)))
 
     statements = 0
-    with gzip.open(path, "xb", compresslevel=1) as file:
-        for block in blocks:
-            file.write(_UP_TO_BLANK.sub(relabel, block) if b"_:" in block else block)
-            statements += block.count(b"\n")
+    rest = (_UP_TO_BLANK.sub(relabel, block) if b"_:" in block else block for block in blocks)
+    with path.open("xb") as file, ThreadPoolExecutor(1) as pool:
+
+        def keep(text: bytes) -> None:
+            file.write(packet := gzip.compress(text, 1, mtime=0))
+            share(packet)
+
+        kept = pool.submit(keep, b"")
+        while text := gathered(rest, 8 * BLOCK):
+            statements += text.count(b"\n")
+            kept.result()
+            kept = pool.submit(keep, text)
+        kept.result()
     return statements
+
+
+def gathered(blocks: Iterator[bytes], least: int) -> bytes:
+    """The next blocks, up to the one that makes `least` bytes."""
+    parts, size = [], 0
+    while size < least and (block := next(blocks, None)) is not None:
+        parts.append(block)
+        size += len(block)
+    return b"".join(parts)
 
 
 def read_facts(paths: Sequence[Path], meter: Meter | None = None) -> Iterator[bytes]:

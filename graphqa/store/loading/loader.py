@@ -7,7 +7,7 @@ from pathlib import Path
 from graphqa.store.conventions import DEFAULT
 from graphqa.store.loading.folder import writing
 from graphqa.store.loading.formats import check_file
-from graphqa.store.loading.generation import Draft
+from graphqa.store.loading.generation import StoredDraft
 from graphqa.store.loading.manifest import Manifest, Source, read_manifest
 from graphqa.store.loading.streams import Meter
 
@@ -41,16 +41,15 @@ def load_files(
     warnings = []
     with writing(folder, progress):
         earlier = None if replace else read_manifest(folder)
-        draft = Draft(folder, progress, meter)
-        if earlier:
-            kept = [s for s in earlier.sources if s.path not in paths and s.target not in by_target]
-            draft.inherit(earlier, kept)
-        for file in by_target.values():
-            skipped = draft.add_file(file, skip_broken=skip_broken)
-            if skipped.first:
-                lines = f"{skipped.count:,} broken line{'s' * (skipped.count != 1)}"
-                warnings.append(f"Skipped {lines}. The first: {skipped.first.at(str(file))}")
-        manifest = draft.commit(DEFAULT)
+        before = earlier.sources if earlier else ()
+        kept = [s for s in before if s.path not in paths and s.target not in by_target]
+        with StoredDraft(folder, progress, meter, earlier, kept) as draft:
+            for file in by_target.values():
+                skipped = draft.add_file(file, skip_broken=skip_broken)
+                if skipped.first:
+                    lines = f"{skipped.count:,} broken line{'s' * (skipped.count != 1)}"
+                    warnings.append(f"Skipped {lines}. The first: {skipped.first.at(str(file))}")
+            manifest = draft.commit(DEFAULT)
     warnings += [
         f"{by_target[source.target]} states no facts."
         for source in manifest.sources

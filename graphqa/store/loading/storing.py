@@ -1,39 +1,31 @@
-"""Filling the pyoxigraph store on a second core, while the index is built on the first."""
+"""Filling the pyoxigraph store on other cores, while files are read and indexed on the first."""
 
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
-from itertools import islice
+import gzip
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import chain
 from pathlib import Path
+from queue import Empty, SimpleQueue
 from threading import Event
 
 from pyoxigraph import RdfFormat, Store, parse
 
-from graphqa.store.loading.facts import BLANK, read_facts
+from graphqa.store.loading.facts import BLANK, gathered, read_facts
+from graphqa.store.loading.limits import MEGABYTE
 
-_SLICE = 128
-"""Blocks loaded at once: nearly a million triples. More would add to the index's peak of memory."""
-
-
-@contextmanager
-def storing(folder: Path, facts: Sequence[Path]) -> Iterator[Callable[[], None]]:
-    """Add `facts` to the store in `folder` during the block, which leaves the store closed.
-
-    The function given waits for the end.
-    """
-    stop = Event()
-    with ThreadPoolExecutor(1) as pool:
-        try:
-            yield pool.submit(_fill, folder, facts, stop).result
-        finally:
-            stop.set()
+_SLICE = 200 * MEGABYTE
+"""Text loaded at once: 1.5 million triples. Less costs time, and more costs memory."""
+_PATIENCE = 0.05
 
 
-def _fill(folder: Path, facts: Sequence[Path], stop: Event) -> None:
+def fill_store(
+    folder: Path, facts: Sequence[Path], packets: SimpleQueue[bytes], stop: Event
+) -> None:
+    """Add `facts` to the store in `folder`, then gzipped `packets` up to an empty one."""
     store = Store(folder)
-    blocks = read_facts(facts)
+    blocks = chain(read_facts(facts), _unpacked(packets, stop))
     try:
-        while not stop.is_set() and (text := b"".join(islice(blocks, _SLICE))):
+        while (text := gathered(blocks, _SLICE)) and not stop.is_set():
             # `bulk_load` lets other threads run, but relabels blank nodes, which the index shares.
             if BLANK in text:
                 store.bulk_extend(parse(text, RdfFormat.N_TRIPLES, lenient=True))
@@ -42,3 +34,11 @@ def _fill(folder: Path, facts: Sequence[Path], stop: Event) -> None:
     finally:
         # A store closes with its last reference, which a traceback would keep.
         del store
+
+
+def _unpacked(packets: SimpleQueue[bytes], stop: Event) -> Iterator[bytes]:
+    while not stop.is_set():
+        with suppress(Empty):
+            if not (packet := packets.get(timeout=_PATIENCE)):
+                return
+            yield gzip.decompress(packet)
