@@ -12,6 +12,7 @@ Integer = TypeVar("Integer", bound=np.integer[Any])
 
 NOTHING: NDArray[np.int32] = np.empty(0, np.int32)
 NOTHING.flags.writeable = False
+_MANY, _SPARSE = 1024, 16
 
 
 def firsts(ordered: Integers) -> NDArray[np.bool_]:
@@ -26,6 +27,8 @@ def distinct(values: NDArray[Integer]) -> NDArray[Integer]:
     """The distinct values, in ascending order."""
     if len(values) < 2:
         return values
+    if len(values) > _MANY and (values[1:] > values[:-1]).all():
+        return values
     ordered = np.sort(values)
     return ordered[firsts(ordered)]
 
@@ -34,8 +37,25 @@ def contains(ordered: Integers, values: Integers) -> NDArray[np.bool_]:
     """Which of `values` are in `ordered`, an ascending array of the same type."""
     if not len(ordered):
         return np.zeros(len(values), np.bool_)
-    found: NDArray[np.bool_] = ordered.take(ordered.searchsorted(values), mode="clip") == values
+    found: NDArray[np.bool_] = ordered.take(locate(ordered, values), mode="clip") == values
     return found
+
+
+def locate(ordered: Integers, values: Integers) -> Integers:
+    """Where each of `values` is in an ascending array of distinct ones. Any place if it is not.
+
+    For many values in a narrow range, a table of that range is ten times quicker than bisection.
+    """
+    if len(values) < _MANY or not 0 < len(ordered) < 4 * len(values):
+        return ordered.searchsorted(values)
+    least, width = ordered[0], int(ordered[-1]) - int(ordered[0]) + 1
+    if width == len(ordered):
+        return (values - least).clip(0, width - 1)
+    if width > _SPARSE * len(values):
+        return ordered.searchsorted(values)
+    table = np.zeros(width, np.int32)
+    table[ordered - least] = np.arange(len(ordered), dtype=np.int32)
+    return table.take(values - least, mode="clip")
 
 
 def without(ordered: NDArray[Integer], subset: Integers) -> NDArray[Integer]:
@@ -43,12 +63,14 @@ def without(ordered: NDArray[Integer], subset: Integers) -> NDArray[Integer]:
     if not len(subset):
         return ordered
     kept = np.ones(len(ordered), np.bool_)
-    kept[ordered.searchsorted(subset)] = False
+    kept[locate(ordered, subset)] = False
     return ordered[kept]
 
 
 def spans(starts: Integers, sizes: Integers) -> NDArray[np.int64]:
     """Ranges laid end to end: starts 5 and 0 with sizes 2 and 3 give 5, 6, 0, 1, 2."""
+    if len(sizes) > _MANY and (sizes == 1).all():
+        return starts.astype(np.int64)
     stops = sizes.cumsum()
     places: NDArray[np.int64] = (starts - stops + sizes).repeat(sizes)
     places += np.arange(len(places))

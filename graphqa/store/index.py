@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 
 from graphqa.errors import TooLargeError
 from graphqa.graphs.query import Path, Step, Term
-from graphqa.store.arrays import NOTHING, Integers, distinct, pack, spans, unpack
+from graphqa.store.arrays import NOTHING, Integers, distinct, locate, pack, spans, unpack
 from graphqa.store.columns import Strings, open_column
 from graphqa.store.interface import Cell, Classes, Entity, Steps, Terms
 from graphqa.store.spelling import lexical, value
@@ -154,9 +154,9 @@ class Index:
             ends = self.neighbours(int(terms[0]), step)
             return np.zeros(len(ends), np.int64), ends
         sources = self.sources(step)
-        places = sources.searchsorted(terms.astype(np.int32, copy=False))
+        places = locate(sources, terms.astype(np.int32, copy=False))
         positions = (sources.take(places, mode="clip") == terms).nonzero()[0]
-        groups = places[positions] + self._step_groups[step]
+        groups = places[positions] + np.int64(self._step_groups[step])
         if len(groups) * (facts := int(self.steps.facts[step])) > MOST_REPEATS:
             rows = int((self.starts[1:][groups] - self.starts[groups]).sum())
             if rows > facts + MOST_REPEATS:

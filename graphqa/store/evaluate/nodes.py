@@ -26,7 +26,7 @@ from graphqa.graphs.query import (
     Step,
     reverse,
 )
-from graphqa.store.arrays import NOTHING, contains, distinct, firsts, without
+from graphqa.store.arrays import NOTHING, contains, distinct, firsts, locate, without
 from graphqa.store.evaluate.values import (
     Values,
     aggregate,
@@ -227,7 +227,7 @@ class Evaluator:
         least = greatest = terms = self.keep(terms, related.other)
         for starts, places, ends in reversed(hops):
             alive = contains(terms, ends)
-            places, onward = places[alive], terms.searchsorted(ends[alive])
+            places, onward = places[alive], locate(terms, ends[alive])
             if not len(places):
                 return NOTHING
             runs = firsts(places).nonzero()[0]

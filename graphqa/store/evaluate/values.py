@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from graphqa.graphs.query import Function, Scale
-from graphqa.store.arrays import Integers, distinct, firsts, spans
+from graphqa.store.arrays import Integers, distinct, firsts, locate, spans
 from graphqa.store.index import Index
 from graphqa.store.interface import Kind
 
@@ -40,7 +40,7 @@ def on_scale(index: Index, terms: Values, scale: Scale) -> Values:
         terms = terms.where(terms.keys < index.literals)
     literals = distinct(terms.keys)
     texts = np.array(index.texts(literals), object)
-    return Values(terms.rows, texts[literals.searchsorted(terms.keys)])
+    return Values(terms.rows, texts[locate(literals, terms.keys)])
 
 
 def aggregate(values: Values, function: Function) -> Values:
