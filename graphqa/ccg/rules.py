@@ -31,12 +31,13 @@ class Rules:
     def __init__(self, lexicon: Lexicon) -> None:
         self.categories: list[Category] = []
         self._spellings: list[str] = []
+        self._barren: list[set[int]] = []
+        """For each category, those that are known to make nothing after it."""
         self._numbers: dict[Category, int] = {}
         self._lexicon = lexicon
         self._lock = threading.Lock()
         self._unary = [(rule, self.number(rule.category)) for rule in lexicon.rules]
         self._pair = cache(self._join_pair)
-        self._row = lru_cache(maxsize=200_000)(self._join_row)
         self._fed = cache(self._rules_fed_by)
         self._shared = lru_cache(maxsize=20_000)(frozenset[int])
         self.entries = cache(self._number_entries)
@@ -48,6 +49,7 @@ class Rules:
             if category not in self._numbers:
                 self._numbers[category] = len(self.categories)
                 self.categories.append(category)
+                self._barren.append(set())
                 self._spellings.append(str(category))
             return self._numbers[category]
 
@@ -62,10 +64,14 @@ class Rules:
         return joins
 
     def _join_sets(self, lefts: frozenset[int], rights: frozenset[int]) -> list[Join]:
-        return [join for left in self._in_order(lefts) for join in self._row(left, rights)]
-
-    def _join_row(self, left: int, rights: frozenset[int]) -> list[Join]:
-        return [join for right in self._in_order(rights) for join in self._pair(left, right)]
+        joins: list[Join] = []
+        for left in self._in_order(lefts):
+            barren = self._barren[left]
+            for right in self._in_order(rights - barren) if not rights <= barren else ():
+                if not (found := self._pair(left, right)):
+                    barren.add(right)
+                joins += found
+        return joins
 
     def _rules_fed_by(self, number: int) -> frozenset[Entry]:
         given = self.categories[number]
