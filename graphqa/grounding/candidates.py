@@ -119,7 +119,7 @@ def analyse(
     scene = Scene(
         store, wording, weights, spans, numbers, meanings, today.isoformat(), *widths, ground
     )
-    parses = parse(tokens, costs, values, lexicon, round(share * _PARSES))
+    parses = parse(tokens, costs, values, lexicon, _PARSES // (1 + weights.large))
     chosen, flat = choose(scene, parses, settings.parses)
     first, asked = chosen[0], operators(chosen[0].request)
     readings: list[Reading] = []

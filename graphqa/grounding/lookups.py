@@ -100,6 +100,7 @@ class Finder:
         self._store = store
         self._words = [name_word(token.word) for token in tokens]
         self._closed = [not word or lexicon.is_closed(word) for word in self._words]
+        self._dotted = ["." in token.text for token in tokens]
         self._quoted = quotations(tokens)
         self._valued = {(value.start, value.end) for value in values}
         self._cased = any(token.text.islower() for token in tokens)
@@ -131,6 +132,8 @@ class Finder:
             return [], True
         places = [at for at in range(start, end) if self._words[at]]
         content = [at for at in places if not self._closed[at]]
+        if not content and not self._stands_out(span):
+            return [], True
         words = [self._words[at] for at in places]
         versions = [(words, False)] + [
             ([fix if other == at else self._words[other] for other in places], True)
@@ -155,14 +158,12 @@ class Finder:
                     )
             else:
                 alive = True
-        if not content and not self._stands_out(span):
-            return [], alive
         return list(self._hits(span, places, content, found)), alive
 
     def _names(self, words: list[str], start: int, end: int) -> Iterator[tuple[str, Match]]:
         name = " ".join(words)
         yield name, Match.EXACT
-        if any("." in token.text for token in self._tokens[start:end]):
+        if any(self._dotted[start:end]):
             dotted = " ".join(token.text.replace(".", " ") for token in self._tokens[start:end])
             yield " ".join(name_words(dotted)), Match.EXACT
         if words[0] in _SPELLINGS and words[1:]:

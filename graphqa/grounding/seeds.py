@@ -136,11 +136,13 @@ def _with_twins(scene: Scene, partial: Partial) -> list[Partial]:
         return []
     steps, routes = scene.store.steps, exits(scene, base.like)
     words = scene.store.glossary.words
-    alike = (routes.first < 0) & (routes.counts > 0) & (routes.kinds == steps.kinds[step])
-    alike &= words[routes.last, 0] == words[step, 0]
-    own = _local_name(steps.keys[step])
+    alike = (words[routes.last, 0] == words[step, 0]).nonzero()[0].tolist()
+    held = [routes.last.item(at) for at in alike if routes.first[at] < 0 < routes.counts[at]]
     twins = [
-        other for other in routes.last[alike].tolist() if _local_name(steps.keys[other]) == own
+        other
+        for other in (held if held[1:] else ())
+        if steps.kinds[other] == steps.kinds[step]
+        if _local_name(steps.keys[other]) == _local_name(steps.keys[step])
     ]
     if len(twins) < 2:
         return []
