@@ -61,10 +61,12 @@ def typed(scene: Scene, partial: Partial, phrase: Phrase) -> list[Partial]:
     plain, narrowed = partial, list[Partial]()
     for rank, category in enumerate(options):
         share = shares.get(category.number, 0.0)
+        if rank and not share:
+            continue
         if share == 1 and len(partial.like) <= _SAMPLED:
             confirmed = partial.add(category.support + scene.note("class: holds of all"))
             plain = confirmed if confirmed.support.total > plain.support.total else plain
-        elif len(narrowed) < 2 and (share or (rank == 0 and _could_be(scene, partial, category))):
+        elif len(narrowed) < 2 and (share or _could_be(scene, partial, category)):
             node = (*partial.node, IsA(category.number))
             terms = scene.terms(node)
             if len(terms) == len(partial.terms) > 0:

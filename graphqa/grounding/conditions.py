@@ -126,7 +126,6 @@ def _positive(
 def _related(
     scene: Scene, site: Site, phrase: Phrase, link: Link, before: Support
 ) -> Iterator[Option]:
-    clue = link_clue("join", phrase, link)
     for child in children(scene, link, 2 if link.far == "flat" else 3):
         if child.support.used & before.used or _is_needless(scene, link, child, before):
             continue
@@ -137,6 +136,7 @@ def _related(
             yield Option(as_conditions(child.node), child.support + note)
         if is_vacuous(scene, child) or (site.entry >= 0 and scene.kind(site.like) > Kind.TEXT):
             continue
+        clue = link_clue("join", phrase, link)
         routes = bridges(scene, child.like, site, clue, before + child.support, 2)
         for route in taught_routes(scene, Phrase(), link, child):
             if route.path[-1] ^ 1 in exits(scene, site.like).starts:

@@ -36,9 +36,8 @@ def moves_from(
         alike.setdefault((support.used, support.cover.tobytes()), []).append(child)
         for route in taught_routes(scene, phrase, link, child):
             yield iter([Move((support + route.support).total, child, route, link)])
-    clue = link_clue("hop", phrase, link)
     for group in alike.values():
-        yield _stream(scene, clue, link, group)
+        yield _stream(scene, link_clue("hop", phrase, link), link, group)
 
 
 def _stream(scene: Scene, clue: Clue, link: Link, children: list[Partial]) -> Iterator[Move]:

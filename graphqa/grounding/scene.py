@@ -23,6 +23,8 @@ if TYPE_CHECKING:
     from graphqa.grounding.partials import Partial
 
 Found = TypeVar("Found")
+_KINDS = list(Kind)
+_SHARED = 1024
 MOST_WORK = 20_000
 """Sets, paths and scores worked out for one question. An ordinary one needs a few hundred."""
 
@@ -48,6 +50,7 @@ class Scene:
     grounder: Callable[[Scene, Phrase], list[Partial]]
     known: Known = field(default_factory=dict)
     memory: dict[Hashable, Any] = field(default_factory=dict)
+    kinds: dict[int, Kind] = field(default_factory=dict)
     leader: float = -math.inf
     """The best total so far of any grounding of a whole question."""
 
@@ -68,10 +71,15 @@ class Scene:
 
     def terms(self, node: Node) -> Terms:
         found = self.known.get(node)
+        if found is not None:
+            return found
         try:
-            return self.store.select([node], self.known)[0] if found is None else found
+            (found,) = self.store.select([node], self.known)
         except TooLargeError:
             return NOTHING  # It is not among the known, so it is refused if it wins after all.
+        if len(found) <= _SHARED:  # What is worked out about a set is kept by its identity.
+            found = self.known[node] = self.memory.setdefault(found.tobytes(), found)
+        return found
 
     def range_of(self, step: int) -> Terms:
         """All that a step leads to, from anywhere."""
@@ -82,11 +90,10 @@ class Scene:
         if not len(terms):
             return Kind.THING
         middle = len(terms) // 2
-        found = self.once(
-            ("kind", id(terms)),
-            lambda: (Kind(self.store.kinds(terms[middle : middle + 1])[0]), terms),
-        )
-        return found[0]
+        term = terms.item(middle)
+        if term not in self.kinds:
+            self.kinds[term] = _KINDS[self.store.kinds(terms[middle : middle + 1]).item()]
+        return self.kinds[term]
 
     def shares(self, terms: Terms) -> dict[int, float]:
         """The share of the terms in each class."""

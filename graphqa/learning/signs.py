@@ -222,7 +222,9 @@ def signs_of(analysis: Analysis, choice: int = 0) -> list[float]:
         if spoken >> at & 1 and (kind := scene.wording.kinds[at]):
             taught = _taught(scene, reading, scene.wording.lemmas[at]) if cover < 1 else 0
             gaps.setdefault(kind, []).append(1 - max(cover, taught))
-    paths = [list(part.values) for part in reading.support.evidence if part.names is NAMES]
+    paths = [
+        np.asarray(part.values).tolist() for part in reading.support.evidence if part.names is NAMES
+    ]
     case = Case(analysis, reading, share, reading.support.total - rival, not own, paths, gaps)
     values = [float(sign(case)) for _, _, sign in SIGNS]
     return values + [value * scene.weights.large for value in values]
@@ -241,7 +243,7 @@ def _taught(scene: Scene, reading: Reading, word: str) -> float:
     """How surely, up to 1, the model has learned that a word means one of the reading's steps."""
     most = 0.0
     for cues, step in (pair for part in reading.support.evidence for pair in part.lexical):
-        if own := tuple([cue for cue in cues if cue.lstrip("=").partition("/")[0] == word]):
+        if own := tuple([c for c in cues if word in c and c.lstrip("=").partition("/")[0] == word]):
             most = max(most, scene.weights.for_cues(own)[scene.weights.targets.of_element[step, 0]])
     return min(most / _TAUGHT, 1)
 

@@ -93,8 +93,11 @@ class LocalStore:
         shares = []
         for terms in frontier:
             chosen = sample(terms, _SAMPLE)
-            counts = Counter(index.categories(chosen).tolist())
-            shares.append({category: count / len(chosen) for category, count in counts.items()})
+            found, size = index.categories(chosen).tolist(), len(chosen)
+            if size == 1:
+                shares.append(dict.fromkeys(found, 1.0))
+            else:
+                shares.append({category: n / size for category, n in Counter(found).items()})
         return shares
 
     def kinds(self, terms: Terms) -> NDArray[np.int8]:
