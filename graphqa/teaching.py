@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import datetime
 import os
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
@@ -68,6 +69,7 @@ def train_model(
     model: File | Model | None = None,
     from_scratch: bool = False,
     vocabulary: File | None = None,
+    today: datetime.date | None = None,
     seed: int = 0,
     epochs: int | None = None,
     beam: int | None = None,
@@ -91,7 +93,7 @@ def train_model(
     schedule = Schedule(seed=seed)
     asked, texts = _read(_paths(questions)), _paths(sentences)
     rounds = rounds or (1 if len(asked) > _MANY else 2)
-    plan = Plan(replace(schedule, epochs=epochs or schedule.epochs), rounds)
+    plan = Plan(replace(schedule, epochs=epochs or schedule.epochs), rounds, today=_day(today))
     if not asked and not texts:
         raise InputError("There is nothing to train on. Name a file of questions or of sentences.")
     for file in texts:
@@ -165,6 +167,12 @@ def _index(graph: KnowledgeBase) -> Path:
 
 def _paths(files: Sequence[File]) -> list[Path]:
     return [Path(file) for file in ([files] if isinstance(files, str | os.PathLike) else files)]
+
+
+def _day(today: datetime.date | None) -> datetime.date:
+    if not isinstance(today, datetime.date | None):
+        raise InputError(f"Today must be a datetime.date, not {today!r}.")
+    return today.date() if isinstance(today, datetime.datetime) else today or datetime.date.today()
 
 
 def _check_numbers(**numbers: int | None) -> None:

@@ -110,7 +110,7 @@ class Describer:
         if measure.function is Function.COUNT:
             return self.describe(things, amount=_COUNT).text
         if link == () or measure.attribute:
-            text = _FUNCTIONS[measure.function] + path_noun(self._store, measure.attribute)
+            text = _applied(measure.function, path_noun(self._store, measure.attribute))
         else:
             text = _FUNCTIONS[measure.function].strip() or "value"
         if link != ():
@@ -132,7 +132,7 @@ class Describer:
             return "count"
         path = (*(measure.link or ()), *measure.attribute)
         noun = path_noun(self._store, path[-1:]) if path else self.noun(measure.things)
-        return _FUNCTIONS[measure.function] + noun
+        return _applied(measure.function, noun)
 
     def _head(
         self, node: Node, parts: list[Condition], rank: Best | None, amount: str
@@ -255,3 +255,8 @@ class Describer:
         labels = [stated(self._store, step)[0] for step in measure.link]
         way = series([label for label in labels if pluralise(label) not in things.text])
         return Clause("have", things.text + f" (by {way})" * bool(way), open=things.open)
+
+
+def _applied(function: Function, noun: str) -> str:
+    doubled = function is Function.SUM and noun.startswith("total")
+    return ("summed " if doubled else _FUNCTIONS[function]) + noun

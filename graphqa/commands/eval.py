@@ -67,7 +67,7 @@ def eval(
     if form == "json":
         emit([json_line(figures)])
     else:
-        show(figures_text(figures))
+        show(figures_text(figures, [question.text for question in report.overlap]))
     if advice := date_advice(one.question for one in report.outcomes if not one.grade.exact):
         click.echo(advice, err=True)
     if results is not None:

@@ -18,6 +18,12 @@ Command = TypeVar("Command", bound=Callable[..., Any])
 PATH = click.Path(readable=False)
 """Completes as a path in a shell, and leaves the checking to whatever reads it."""
 
+TODAY = click.option(
+    "--today",
+    metavar="YYYY-MM-DD",
+    type=click.DateTime(["%Y-%m-%d"]),
+    help='The date that "last year" and "current" count from.',
+)
 _OPTIONS = (
     click.option(
         "--kb",
@@ -38,12 +44,7 @@ _OPTIONS = (
         type=float,
         help="Decline below this confidence, from 0 to 1. 0 turns declining off.",
     ),
-    click.option(
-        "--today",
-        metavar="YYYY-MM-DD",
-        type=click.DateTime(["%Y-%m-%d"]),
-        help='The date that "last year" and "current" count from.',
-    ),
+    TODAY,
 )
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from graphqa.commands.options import PATH
+from graphqa.commands.options import PATH, TODAY
 from graphqa.commands.output.layout import one_line
 from graphqa.commands.progress import Progress
 
@@ -45,6 +45,7 @@ Examples:
 @click.option("--model", metavar="START", type=PATH, help="Start from this model, not the base.")
 @click.option("--from-scratch", is_flag=True, help="Start from no model at all.")
 @click.option("--vocabulary", metavar="FILE", type=PATH, help="Your own words for the graph.")
+@TODAY
 @click.option("--seed", metavar="N", default=0, help="Sets the order of the examples. Default: 0.")
 @click.option("--epochs", metavar="N", type=int, help="Passes over the examples in each round.")
 @click.option("--beam", metavar="N", type=int, help="The width of the search, kept in the model.")
@@ -111,4 +112,4 @@ def _listed(questions: Sequence[Question], heading: str) -> Iterator[str]:
         yield f"{len(questions):,} {heading}:"
         yield from ("  " + one_line(f"{q.place}: {q.text}") for q in questions[:_NAMED])
     if len(questions) > _NAMED:
-        yield f"  and {len(questions) - _NAMED:,} more"
+        yield f"  and {len(questions) - _NAMED:,} more; graphqa eval --results FILE writes them all"

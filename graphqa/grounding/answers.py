@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from graphqa.graphs.phrases import AGGREGATES, Phrase, Request
-from graphqa.graphs.query import Among, Ask, Best, Function, Measure, Query, Select
+from graphqa.graphs.query import Among, Ask, Best, Compare, Function, Measure, Node, Query, Select
 from graphqa.grounding.categories import categories
 from graphqa.grounding.clues import asks
 from graphqa.grounding.gauges import ORDERED, scale_of
@@ -20,6 +20,7 @@ from graphqa.store.interface import Kind, Terms
 
 _SIZES = ((0, "none"), (1, "one"), (3, "a few"), (20, "several"), (200, "many"))
 _DESCRIBED = 12
+_LABELLED = 0.75
 _REPEATS = 3.0
 """About what a grounding will lose if its answer is only a name from the question."""
 PRIORS.update(
@@ -73,6 +74,8 @@ def answers(scene: Scene, request: Request) -> Iterator[Candidate]:
             break
         support = partial.support + _typical(scene, phrase, partial)
         yield from _aggregated(scene, phrase, partial, support)
+        if _is_summed(scene, phrase, partial):
+            continue
         if phrase.mark("about") and _is_name(partial):
             yield _described(scene, partial)
         kind, size = scene.kind(partial.like), len(partial.terms)
@@ -93,6 +96,19 @@ def answers(scene: Scene, request: Request) -> Iterator[Candidate]:
         yield Candidate(
             Select(partial.node), support + scene.note(*notes, spends=spent), partial.terms
         )
+
+
+def _is_summed(scene: Scene, phrase: Phrase, partial: Partial) -> bool:
+    """Whether this is "the total of the invoices", a sum even if each has a "total" itself."""
+    mark = phrase.mark("sum")
+    if not mark or partial.support.cover[mark.word.start] <= _LABELLED:
+        return False
+    plural = any(map(scene.wording.is_plural, phrase.nouns[-1:]))
+    if (plural and not mark.word.lemma.endswith(" of")) or any(
+        p.mark("each") for p in phrase.walk()
+    ):
+        return False
+    return scene.kind(partial.like) is Kind.NUMBER and len(scene.terms(partial.owner()[0])) > 1
 
 
 def _is_named_class(scene: Scene, phrase: Phrase, partial: Partial) -> bool:
@@ -186,7 +202,10 @@ def _aggregated(
         elif mark.kind in AGGREGATES and (
             kind is Kind.NUMBER or (kind in ORDERED and mark.kind[0] == "m")
         ):
-            explained = " that a label explains" * bool(support.cover[mark.word.start] > 0.75)
+            taken = support.cover[mark.word.start] > _LABELLED and not _is_summed(
+                scene, phrase, partial
+            )
+            explained = " that a label explains" * bool(taken)
             spent |= mask_of([other.word for other in phrase.marks if other.kind == "count"])
             yield whole(Function(mark.kind), "answer: an aggregate" + explained, spent)
     if several and not phrase.mark(*AGGREGATES) and partial.support.mentions:
@@ -205,13 +224,21 @@ def _described(scene: Scene, partial: Partial) -> Candidate:
     )
 
 
+def _some(scene: Scene, partial: Partial) -> Node:
+    """To have a stock or a discount of zero is to have none."""
+    if not partial.hop or partial.node[1:] or scene.kind(partial.like) is not Kind.NUMBER:
+        return partial.node
+    node = (*partial.node, Compare(Measure(), "!=", 0.0))
+    return node if len(scene.terms(node)) < len(partial.terms) else partial.node
+
+
 def _polar(scene: Scene, phrase: Phrase) -> Iterator[Candidate]:
     """Whether the phrase has any member, or whether its name is one of what the rest describes."""
     for partial in scene.ground(phrase)[: scene.beam]:
         notes = ["yes or no: true"] * bool(len(partial.terms))
         if isinstance(partial.node[0], Among) and len(partial.node) == 1:
             notes.append("yes or no: about a name alone")
-        yield Candidate(Ask(partial.node), partial.support + scene.note(*notes))
+        yield Candidate(Ask(_some(scene, partial)), partial.support + scene.note(*notes))
     if not phrase.name:
         return
     equates = any(link.far == "same" for link in phrase.links)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from graphqa.graphs.phrases import Link
-from graphqa.graphs.query import Among, Node, Related
+from graphqa.graphs.query import Among, Compare, Measure, Node, Related
 from graphqa.grounding.clues import attribute_clue
 from graphqa.grounding.partials import Option, Site, as_conditions
 from graphqa.grounding.routes import WEAKEST_MATCH, exits
@@ -20,11 +20,12 @@ _TRUTHS = {
 }
 _DENIALS = {"out of": "out", "off": "off"}
 """Prepositions that deny a property, unless its label has the same word: "sold out"."""
-PRIORS.update({"is flagged": 1.2, "has the opposite flag unset": 0.5, "has such a property": -0.6})
+_HAS = "has such a property"
+PRIORS.update({"is flagged": 1.2, "has the opposite flag unset": 0.5, _HAS: -0.6})
 
 
 def flagged(scene: Scene, site: Site, link: Link, before: Support) -> Iterator[Option]:
-    """A defined word, a yes/no property, or any property that is had."""
+    """A defined word, a yes/no property, an amount that is not zero, or any property."""
     head = [*link.child.nouns, *link.child.adjectives]
     mask = mask_of([*head, *link.words])
     for meaning in scene.meanings:
@@ -51,8 +52,19 @@ def flagged(scene: Scene, site: Site, link: Link, before: Support) -> Iterator[O
         denied = any(_DENIALS.get(word.lemma, said[0]) not in said for word in link.words if said)
         if values := _values(scene, path[-1], not denied):
             yield Option((Related(path, values),), support + scene.note("is flagged"))
+        elif _may_be_zero(scene, path[-1]):
+            some = Compare(Measure(attribute=path), "<=" if denied else ">", 0.0)
+            yield Option((some,), support + scene.note("is flagged" if denied else _HAS))
         elif not denied:
-            yield Option((Related(path),), support + scene.note("has such a property"))
+            yield Option((Related(path),), support + scene.note(_HAS))
+
+
+def _may_be_zero(scene: Scene, step: int) -> bool:
+    """Whether a property is an amount that some things have none of, as with "units in stock"."""
+    if scene.store.steps.kinds[step] != Kind.NUMBER.value:
+        return False
+    none = Compare(Measure(attribute=(step,)), "=", 0.0)
+    return bool(len(scene.terms((Related((step,)), none))))
 
 
 def _values(scene: Scene, step: int, truth: bool) -> Node:

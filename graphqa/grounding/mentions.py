@@ -44,6 +44,10 @@ def _partial(hit: Hit) -> bool:
     return hit.match is Match.PARTIAL
 
 
+def _several(hit: Hit) -> bool:
+    return len(hit.spelling.content) > 1 and hit.match is Match.EXACT
+
+
 def _displaced(hit: Hit) -> bool:
     return hit.whole and (hit.corrected or hit.match is Match.INFLECTED)
 
@@ -65,6 +69,7 @@ FEATURES: list[tuple[str, float, Callable[[Hit], float]]] = [
     ("quoted", 1.5, lambda hit: hit.spelling.quoted),
     ("a number or date", -1.0, lambda hit: hit.spelling.valued),
     ("a word of the schema", -0.6, lambda hit: hit.spelling.schema_word),
+    ("several words of the schema", 0.4, lambda hit: hit.spelling.schema_word and _several(hit)),
     ("only function words", -1.5, lambda hit: not hit.spelling.content),
     ("a function word at its edge", -0.4, lambda hit: hit.spelling.closed_edge),
     ("inside a longer name", -0.8, lambda hit: hit.inside),

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from graphqa.graphs.phrases import Link
-from graphqa.graphs.query import AnyOf, Best, Node, Not, Path, Related, reverse
+from graphqa.graphs.query import Among, AnyOf, Best, Node, Not, Path, Related, reverse
 from graphqa.grounding.scene import Scene
 from graphqa.grounding.support import Support
 from graphqa.grounding.weights import PRIORS
@@ -143,7 +143,8 @@ def narrow(scene: Scene, partial: Partial, site: Site, option: Option) -> Partia
     terms = scene.terms(node)
     if len(terms) == len(partial.terms):
         notes.append("a condition changes nothing")
-        if len(terms) and not option.support.used and isinstance(conditions[0], Related):
+        idle = len(terms) and not option.support.used and isinstance(conditions[0], Related)
+        if idle and not isinstance(node[0], Among):  # Of a name, it may be all that is asked.
             node, hop = partial.node, partial.hop
     elif not len(terms):
         notes.append("a condition leaves nothing")

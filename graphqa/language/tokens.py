@@ -16,6 +16,7 @@ _TOKEN = re.compile(
     r"""
       (?:[^\W\d_]\.){2,}(?!\w) | (?:[^\W\d_]\.)+[^\W\d_](?![\w.])   # U.S.A.
     | \d+(?:[.,]\d+)+[^\W_]*                                        # 1,500.25
+    | \b(?:is|are|was|were|has|have|had|do|does|did)(?=nt\b)        # "dont" is "don't"
     | [^\W_]+?(?=n't\b) | n't\b | (?<=[^\W_])'(?:s|re|ve|d|ll|m)\b  # clitics
     | [^\W_]+(?:\+\+|\#(?!\w))?                                     # words, C++ and C#
     | \S
@@ -47,10 +48,13 @@ def tokenize(text: str) -> tuple[Token, ...]:
     ['is', "n't", 'zoe', "'s", 'car', 'in', 'the', 'us', '?']
     """
     plain = _QUOTATION.sub(r'"\1"', text.translate(_QUOTES))
-    return tuple(
-        Token(text[found.start() : found.end()], _fold(found[0]), found.start(), found.end())
-        for found in _TOKEN.finditer(plain)
-    )
+    tokens: list[Token] = []
+    for found in _TOKEN.finditer(plain):
+        (start, end), word = found.span(), _fold(found[0])
+        if word == "nt" and text[start - 1 : start].isalpha():
+            word = "n't"
+        tokens.append(Token(text[start:end], word, start, end))
+    return tuple(tokens)
 
 
 def check_length(text: str) -> None:

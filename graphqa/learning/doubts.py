@@ -80,6 +80,8 @@ def _doubts(analysis: Analysis, reading: Reading) -> Iterator[str]:
             yield f'nothing in this graph {cause} "{word.lemma}". {suggestion(analysis)}'
     if _answers_who_with_no_one(analysis, reading):
         yield f"the question asks who, and the graph names no one for it. {suggestion(analysis)}"
+    if wanted := _missing_value(analysis, reading):
+        yield f"the question asks for {wanted}, and the graph gives none. {suggestion(analysis)}"
     for word in _stray_nouns(analysis, reading):
         yield f'nothing in this graph matches "{wording.text(word)}" here. {suggestion(analysis)}'
     for mention in reading.support.mentions:
@@ -138,6 +140,17 @@ def _answers_who_with_no_one(analysis: Analysis, reading: Reading) -> bool:
     places = any(sort.rpartition(" ")[2] in _PLACES for sort in sorts)
     words = [at for at in range(len(analysis.tokens)) if not reading.support.used >> at & 1]
     return places and reading.support.cover[words].max(initial=0) < _SAID
+
+
+def _missing_value(analysis: Analysis, reading: Reading) -> str:
+    """The sort of value that is asked for, if the answers are nothing like it."""
+    scene, terms = analysis.scene, reading.terms
+    if terms is None or not len(terms) or scene.weights.large:
+        return ""
+    kind, column = scene.kind(terms), reading.request.columns[0]
+    if column.mark("when") and kind is Kind.BOOLEAN:
+        return "a date"
+    return "an amount" if column.mark("much") and kind in (Kind.THING, Kind.BOOLEAN) else ""
 
 
 def qualities(analysis: Analysis, reading: Reading) -> list[Word]:

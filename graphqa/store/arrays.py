@@ -49,13 +49,14 @@ def locate(ordered: Integers, values: Integers) -> Integers:
     if len(values) < _MANY or not 0 < len(ordered) < 4 * len(values):
         return ordered.searchsorted(values)
     least, width = ordered[0], int(ordered[-1]) - int(ordered[0]) + 1
+    places: Integers = values - least
     if width == len(ordered):
-        return (values - least).clip(0, width - 1)
+        return places.clip(0, width - 1)
     if width > _SPARSE * len(values):
         return ordered.searchsorted(values)
     table = np.zeros(width, np.int32)
     table[ordered - least] = np.arange(len(ordered), dtype=np.int32)
-    return table.take(values - least, mode="clip")
+    return table.take(places, mode="clip")
 
 
 def without(ordered: NDArray[Integer], subset: Integers) -> NDArray[Integer]:

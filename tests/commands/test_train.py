@@ -113,3 +113,25 @@ def test_a_date_that_is_compared_as_text_is_pointed_out(train):
     sound = {"question": "What is the size of Lund?", "answers": [26]}
     Path("q.jsonl").write_text(f"{json.dumps(sound)}\n{json.dumps(dated)}")
     assert 'line 2: the answer "15/06/2010" is compared' in train(questions="q.jsonl").stderr
+
+
+def test_many_questions_are_searched_once_and_checked_by_a_sample(train, firm_file, monkeypatch):
+    monkeypatch.setattr(teaching, "_MANY", 4)
+    monkeypatch.setattr(teaching, "_CHECKED", 2)
+    assert (
+        "It gets 2 of a sample of 2 of its 5 training questions" in train("--from-scratch").stdout
+    )
+    model = read_model("model")
+    assert (model.history[0]["rounds"], len(model.seen)) == (1, 5)
+    with GraphQA(firm_file, model, min_confidence=0) as engine:
+        assert engine.ask("What is the size of Alta?").answers == [3800]
+
+
+def test_examples_count_from_the_given_day(train):
+    Path("g.ttl").write_text(
+        '@prefix : <http://example.org/> . :Ann :hired "2019-05-01" . :Bob :hired "2020-05-01" .'
+    )
+    Path("q.csv").write_text("question,answer\nWho was hired last year?,Ann\n")
+    for today, right in (("2020-08-01", 1), ("2021-08-01", 0)):
+        said = train("--kb", "g.ttl", "--today", today, questions="q.csv").stdout
+        assert f"gets {right} of" in said

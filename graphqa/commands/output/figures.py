@@ -1,12 +1,12 @@
 """An evaluation's figures as people read them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import click
 
 from graphqa.assessment.outcomes import STAGES
-from graphqa.commands.output.layout import section, table
+from graphqa.commands.output.layout import one_line, section, table
 
 _MEANINGS = {
     "f1": ("F1", "mean per question; 95% interval {f1_interval[0]} to {f1_interval[1]}"),
@@ -24,7 +24,7 @@ _MEANINGS = {
 }
 
 
-def figures_text(figures: Mapping[str, Any]) -> str:
+def figures_text(figures: Mapping[str, Any], seen: Sequence[str]) -> str:
     """The counts, the scores, where answers were lost, and anything that qualifies them."""
     statuses = ", ".join(f"{n:,} {status}" for status, n in figures["statuses"].items() if n)
     title = f"{_questions(figures['n'])}, --min-confidence {figures['min_confidence']:g}"
@@ -44,7 +44,7 @@ def figures_text(figures: Mapping[str, Any]) -> str:
         )
     if figures["overlap"]:
         warning = f"Void: the model was trained on {figures['overlap']:,} of these questions."
-        parts.append(click.style(warning, fg="red", bold=True))
+        parts.append(click.style(warning, fg="red", bold=True) + f" The first: {one_line(seen[0])}")
     else:
         parts.append("The model was trained on none of these questions.")
     return "\n\n".join(parts)
