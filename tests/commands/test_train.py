@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from graphqa import GraphQA, InputError
+from graphqa import GraphQA, InputError, teaching
 from graphqa.commands.main import graphqa
 from graphqa.learning.model import read_model
 from graphqa.teaching import train_model
