@@ -23,15 +23,13 @@ from graphqa.learning.perceptron import Schedule
 from graphqa.learning.sentences.corpus import read_sentences
 from graphqa.learning.sentences.streaming import SAMPLE, Job
 from graphqa.learning.sentences.training import train_on_sentences
-from graphqa.learning.training import Course, Plan, Report, survey, train
+from graphqa.learning.training import MANY, Course, Plan, Report, survey, train
 from graphqa.store.conventions import DEFAULT
 from graphqa.store.knowledge_base import KnowledgeBase, Origin, open_kb
 from graphqa.vocabulary import read_vocabulary
 
 File: TypeAlias = str | os.PathLike[str]
 
-_MANY = 1000
-"""With more questions, each is searched only once, and only a sample is checked at the end."""
 _CHECKED = 200
 _RANGES = {
     "seed": (0, 2**32),
@@ -92,7 +90,6 @@ def train_model(
     start = replace(start, settings=replace(start.settings, beam=beam or start.settings.beam))
     schedule = Schedule(seed=seed)
     asked, texts = _read(_paths(questions)), _paths(sentences)
-    rounds = rounds or (1 if len(asked) > _MANY else 2)
     plan = Plan(replace(schedule, epochs=epochs or schedule.epochs), rounds, today=_day(today))
     if not asked and not texts:
         raise InputError("There is nothing to train on. Name a file of questions or of sentences.")
@@ -151,7 +148,7 @@ def _course(
 def _checked(course: Course) -> Course:
     """The course, or an even sample of a long one."""
     asked = course.questions
-    if len(asked) <= _MANY:
+    if len(asked) <= MANY:
         return course
     return replace(course, questions=[asked[n * len(asked) // _CHECKED] for n in range(_CHECKED)])
 

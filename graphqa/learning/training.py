@@ -27,6 +27,7 @@ from graphqa.store.knowledge_base import Location, store_at
 Found = TypeVar("Found")
 Report = Callable[[str, int, int], None]
 """Is told a stage, how much of it is done, and out of how much."""
+MANY = 1000
 _CHUNK = 24
 _FOLDS = 4
 _STAGES = (range(1), range(1, 4), range(4, 8))
@@ -48,7 +49,8 @@ class Course:
 @dataclass(frozen=True, slots=True)
 class Plan:
     schedule: Schedule = field(default_factory=Schedule)
-    rounds: int = 2
+    rounds: int | None = None
+    """How often each question is searched: by default twice, or once if there are `MANY`."""
     portable: bool = False
     """Whether to learn only what holds for any graph."""
     today: datetime.date = field(default_factory=datetime.date.today)
@@ -63,13 +65,14 @@ def train(
     courses: Sequence[Course], start: Model, plan: Plan, report: Report = lambda *_: None
 ) -> Model:
     """A model that begins as `start`. The same input gives the same one on any cores."""
-    if plan.rounds == 1:
+    rounds = plan.rounds or (1 if sum(len(course.questions) for course in courses) > MANY else 2)
+    if rounds == 1:
         lessons, unseen = _in_stages(courses, start, plan, report)
         model = replace(start, thresholds=_thresholds(start, lessons))
     else:
         lessons = learn(courses, start, plan, report, "searching")
         model = replace(start, thresholds=_thresholds(start, lessons))
-        for _ in range(plan.rounds - 2):
+        for _ in range(rounds - 2):
             model = refit(model, lessons, start.parameters, plan.schedule)
             lessons = learn(courses, model, plan, report, "searching again")
         lessons = unseen = _held_out(courses, lessons, model, start.parameters, plan, report)
@@ -78,7 +81,7 @@ def train(
     trials = [trial for _, lesson in unseen for trial in lesson.trials]
     model = replace(model, calibration=calibrate(trials, start.calibration))
     hashes = {question_hash(q.text) for course in courses for q in course.questions}
-    record = {"questions": len(hashes), "rounds": plan.rounds, **asdict(plan.schedule)}
+    record = {"questions": len(hashes), "rounds": rounds, **asdict(plan.schedule)}
     return replace(model, seen=start.seen | hashes, history=(*start.history, record))
 
 

@@ -6,6 +6,7 @@ from click.testing import CliRunner
 
 from graphqa import GraphQA, InputError, teaching
 from graphqa.commands.main import graphqa
+from graphqa.learning import training
 from graphqa.learning.model import read_model
 from graphqa.teaching import train_model
 
@@ -116,7 +117,8 @@ def test_a_date_that_is_compared_as_text_is_pointed_out(train):
 
 
 def test_many_questions_are_searched_once_and_checked_by_a_sample(train, firm_file, monkeypatch):
-    monkeypatch.setattr(teaching, "_MANY", 4)
+    for module in (teaching, training):
+        monkeypatch.setattr(module, "MANY", 4)
     monkeypatch.setattr(teaching, "_CHECKED", 2)
     assert (
         "It gets 2 of a sample of 2 of its 5 training questions" in train("--from-scratch").stdout
