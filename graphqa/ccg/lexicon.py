@@ -9,16 +9,13 @@ from pathlib import Path
 
 from graphqa.ccg import terms
 from graphqa.ccg.categories import Atomic, Category, Functor
+from graphqa.ccg.checking import PREDICATES, check_terms
 from graphqa.ccg.logic import TRUE
 from graphqa.ccg.syntax import Syntax, read_syntax, remembered_syntax
 from graphqa.ccg.terms import Term
 from graphqa.errors import InputError
 
 _ENGLISH = Path(__file__).parent / "lexicon.ccg"
-_ARITIES = {
-    "type": 2, "mod": 2, "name": 2, "value": 2, "event": 2, "arg": 3,
-    "same": 2, "member": 2, "mark": 3, "compare": 4,
-}  # fmt: skip
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -58,17 +55,28 @@ def english() -> Lexicon:
 @lru_cache(maxsize=8)
 def english_with(entries: str) -> Lexicon:
     """That lexicon and further statements, which may use its categories, classes and terms."""
-    return read_lexicon(entries, "entries", _english_syntax()) if entries else english()
+    if not entries:
+        return english()
+    return read_lexicon(entries, "entries", _english_syntax(), checked=True)
 
 
 def _english_syntax() -> list[Syntax]:
     return remembered_syntax(_ENGLISH.read_text(encoding="utf-8"), _ENGLISH.name)
 
 
-def read_lexicon(text: str, place: str = "lexicon", before: Sequence[Syntax] = ()) -> Lexicon:
-    """Read a lexicon in the notation of `notation.lark`, as if it followed some statements."""
+def read_lexicon(
+    text: str, place: str = "lexicon", before: Sequence[Syntax] = (), *, checked: bool = False
+) -> Lexicon:
+    """Read a lexicon in the notation of `notation.lark`, as if it followed some statements.
+
+    If it is `checked`, each term must fit its category, as the English grammar means them.
+    """
     try:
-        return _Reader(place).read([*before, *read_syntax(text, place)])
+        statements = [*before, *read_syntax(text, place)]
+        lexicon = _Reader(place).read(statements)
+        if checked:
+            check_terms(statements, place)
+        return lexicon
     except RecursionError as error:
         raise InputError(f"{place}: a category or a term is nested too deeply.") from error
 
@@ -133,7 +141,7 @@ class _Reader:
                 return terms.application(*(self._term(part, bound) for part in parts))
             case "atom":
                 predicate = parts[0][:-1]
-                if _ARITIES.get(predicate) != len(parts) - 1:
+                if len(PREDICATES.get(predicate, ())) != len(parts) - 1:
                     raise self._error(line, f"there is no {predicate}/{len(parts) - 1}")
                 return terms.atom(predicate, [self._term(part, bound) for part in parts[1:]])
             case "text":
