@@ -33,6 +33,8 @@ FORMAT = 1
 BASE = Path(__file__).parent.parent / "data" / "base.model"
 _HEADER = "graphqa-model.json"
 _BAD_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
+_LARGEST = 256 << 20
+"""The bytes that a model's file may unpack to. The base model has one million."""
 _ARRAYS = ("starts", "columns", "weights", "projection")
 
 
@@ -74,9 +76,10 @@ def read_model(path: str | os.PathLike[str] | None = None) -> Model:
     path = BASE if path is None else Path(path)
     try:
         with zipfile.ZipFile(path) as archive:
-            header = json.loads(archive.read(_HEADER))
+            _check_size(path, archive)
+            header = json.loads(_member(archive, _HEADER))
             _check_header(path, header)
-            arrays = [np.load(io.BytesIO(archive.read(f"{name}.npy"))) for name in _ARRAYS]
+            arrays = [np.load(io.BytesIO(_member(archive, f"{name}.npy"))) for name in _ARRAYS]
         return _model(header, *arrays)
     except OSError as error:
         raise InputError(f"{path}: {cause(error)}. Name a model made by graphqa train.") from error
@@ -129,6 +132,23 @@ def write_model(model: Model, path: str | os.PathLike[str]) -> None:
     with atomic_write(Path(path)) as file, zipfile.ZipFile(file, "w") as archive:
         for name, data in members.items():
             archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)
+
+
+def _check_size(path: Path, archive: zipfile.ZipFile) -> None:
+    if sum(member.file_size for member in archive.infolist()) > _LARGEST:
+        raise InputError(
+            f"{path} unpacks to more than a model's limit of {_LARGEST >> 20} MB. "
+            "Name a model made by graphqa train."
+        )
+
+
+def _member(archive: zipfile.ZipFile, name: str) -> bytes:
+    """No more is unpacked than the archive declares, which `ZipFile.read` does not ensure."""
+    member = archive.getinfo(name)
+    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise ValueError("other methods unpack without a bound")
+    with archive.open(member) as file:
+        return file.read(member.file_size)
 
 
 def _check_header(path: Path, header: dict[str, Any]) -> None:

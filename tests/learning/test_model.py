@@ -1,4 +1,5 @@
 import json
+import tracemalloc
 import zipfile
 
 import numpy as np
@@ -72,6 +73,27 @@ def test_a_header_that_cannot_be_used_is_explained(path, fields, cause):
     rewrite(path, **fields)
     with pytest.raises(InputError, match=cause):
         read_model(path)
+
+
+@pytest.mark.parametrize(
+    ("method", "declared", "cause"),
+    [
+        (zipfile.ZIP_DEFLATED, 257 << 20, "limit of 256 MB"),
+        (zipfile.ZIP_DEFLATED, 100, "damaged"),
+        (zipfile.ZIP_BZIP2, 100, "damaged"),
+    ],
+)
+def test_a_zip_bomb_is_refused_without_being_unpacked(path, method, declared, cause):
+    with zipfile.ZipFile(path, "w", method) as archive:
+        archive.writestr(HEADER, bytes(8 << 20))
+        archive.getinfo(HEADER).file_size = declared
+    tracemalloc.start()
+    try:
+        with pytest.raises(InputError, match=cause):
+            read_model(path)
+        assert tracemalloc.get_traced_memory()[1] < 1 << 20
+    finally:
+        tracemalloc.stop()
 
 
 def test_only_a_model_is_overwritten(tmp_path):
