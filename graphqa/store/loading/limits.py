@@ -1,4 +1,4 @@
-"""What a file may hold. Each limit is far above real data, and docs/loading.md states them."""
+"""What a file may hold. docs/loading.md states each limit."""
 
 MEGABYTE = 1 << 20
 
@@ -6,6 +6,8 @@ TERM_SIZE = 16 * MEGABYTE
 """One literal or IRI. pyoxigraph's Turtle and JSON parsers have this limit built in."""
 LINE_SIZE = 64 * MEGABYTE
 """One line of Turtle or its relatives, or one tag of XML."""
+OBJECT_SIZE = 256 * MEGABYTE
+"""One top-level object of JSON-LD. The parser holds it whole, and aborts if memory runs out."""
 EXPANSION = 500
 """How many times a compressed file may grow, once it has passed `FREE_EXPANSION`."""
 FREE_EXPANSION = 8 * MEGABYTE

@@ -196,3 +196,11 @@ def test_deep_triple_terms_are_refused(fault):
 def test_deep_json_is_refused_but_brackets_in_strings_do_not_count(read, fault):
     assert "nested deeper" in fault("g.jsonld", f'{{"{E}p":' * 9000 + "1" + "}" * 9000)
     assert len(read("g.jsonld", SOUND["jsonld"].replace("Zoë", '\\"' + "[" * 9000))) == 1
+
+
+def test_a_huge_json_object_is_refused_but_an_array_of_small_ones_is_not(read, fault, monkeypatch):
+    monkeypatch.setattr(limits, "OBJECT_SIZE", 1 << 20)
+    things = ",".join(f'{{"@id": "{E}{n}", "{E}p": "{{{"x" * 100_000}"}}' for n in range(40))
+    assert len(read("g.jsonld", f"[{things}]")) == 40
+    message = fault("g.jsonld", f'{{"@graph": [{things}]}}')
+    assert "a top-level object is longer than the limit of 1 MB" in message
