@@ -11,7 +11,7 @@ from graphqa.grounding.weights import Evidence
 from graphqa.language.tokens import Token, tokenize
 from graphqa.language.values import Span
 from graphqa.store.interface import Entity, Store
-from graphqa.store.local import LocalStore
+from graphqa.store.local import term_of
 
 _CERTAIN = 3.0
 """The score of a mention that is given, above that of nearly any that is found."""
@@ -20,17 +20,6 @@ _CERTAIN = 3.0
 def given_mention(span: Span, terms: Sequence[int], name: str) -> Mention:
     """A mention that the caller is sure of."""
     return Mention(span, tuple(sorted(terms)), name, Match.EXACT, False, _CERTAIN, Evidence((), ()))
-
-
-def term_of(store: Store, iri: str) -> int | None:
-    """The term that an answer's `iri` names, if the graph has it."""
-    assert isinstance(store, LocalStore)
-    return store.index.term(spelling_of(iri))
-
-
-def spelling_of(iri: str) -> str:
-    """An answer's `iri` in N-Triples."""
-    return iri if iri.startswith(("_:", "<")) else f"<{iri}>"
 
 
 def occurrences(words: str, text: str) -> list[Span]:

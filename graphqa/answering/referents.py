@@ -9,13 +9,14 @@ import numpy as np
 
 from graphqa.answering.drafts import GROUP, Draft, anchored
 from graphqa.answering.english import singularise
-from graphqa.answering.links import term_of, used_mentions
+from graphqa.answering.links import used_mentions
 from graphqa.answering.result import Result, answer_of, cells_of, name_of
 from graphqa.graphs.query import Ask, Function, Measure
 from graphqa.grounding.candidates import Analysis, Reading
 from graphqa.language.encoder import encode
 from graphqa.language.tokens import name_words
 from graphqa.store.interface import Kind, Store, Terms
+from graphqa.store.local import term_of
 
 _SORTS = {
     "person": ("person", "employee", "practitioner"),

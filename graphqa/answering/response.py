@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from graphqa.answering.alternatives import close_readings, told_apart
-from graphqa.answering.links import corrections, links_of, pinned, spelling_of, uses, well_formed
+from graphqa.answering.links import corrections, links_of, pinned, uses, well_formed
 from graphqa.answering.readings import column_names
 from graphqa.answering.result import Alternative, Result, answers_of
 from graphqa.errors import BackendError, GraphQAError, InputError
@@ -20,6 +20,7 @@ from graphqa.language.tokens import check_length
 from graphqa.learning.amounts import passed_over
 from graphqa.learning.confidence import judge, probability
 from graphqa.learning.signs import signs_of
+from graphqa.store.spelling import spelling_of
 
 _PLACES = 4
 

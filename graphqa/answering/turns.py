@@ -8,7 +8,6 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from graphqa.answering.drafts import Draft
-from graphqa.answering.links import spelling_of
 from graphqa.answering.referents import Referent
 from graphqa.answering.response import Policy
 from graphqa.answering.result import Result, cells_of
@@ -16,6 +15,7 @@ from graphqa.grounding.candidates import Analysis, Grounder, Reading
 from graphqa.store.index import Index
 from graphqa.store.interface import Store
 from graphqa.store.local import LocalStore
+from graphqa.store.spelling import spelling_of
 
 
 class Turn(NamedTuple):

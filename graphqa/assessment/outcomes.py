@@ -9,7 +9,6 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 
 from graphqa.answering.batch import attempt
-from graphqa.answering.links import term_of
 from graphqa.answering.response import Policy
 from graphqa.answering.result import Result, cells_of
 from graphqa.errors import InputError
@@ -22,6 +21,7 @@ from graphqa.language.tokens import name_words
 from graphqa.learning.confidence import judge
 from graphqa.learning.examples import grade_readings
 from graphqa.store.interface import Entity, Store
+from graphqa.store.local import term_of
 
 Stage: TypeAlias = Literal["graph", "linking", "parsing", "search", "ranking", "declining", "error"]
 STAGES: dict[Stage, str] = {

@@ -16,11 +16,12 @@ from graphqa.store import evaluate
 from graphqa.store.arrays import sample
 from graphqa.store.glossary import Glossary
 from graphqa.store.index import Index
-from graphqa.store.interface import Cell, Classes, Known, Paths, Steps, Table, Terms
+from graphqa.store.interface import Cell, Classes, Known, Paths, Steps, Store, Table, Terms
 from graphqa.store.joins import join
 from graphqa.store.names import Names
 from graphqa.store.paths import PathFinder
 from graphqa.store.sparql import compile_query
+from graphqa.store.spelling import spelling_of
 
 _SAMPLE = 64
 """How many terms of a set its memberships are judged by."""
@@ -124,3 +125,9 @@ class LocalStore:
 
     def sparql(self, query: Query) -> str:
         return compile_query(self.index, query)
+
+
+def term_of(store: Store, iri: str) -> Term | None:
+    """The term that an answer's `iri` names, if the graph has it."""
+    assert isinstance(store, LocalStore)
+    return store.index.term(spelling_of(iri))

@@ -103,3 +103,8 @@ def value(literal: str) -> str | int | float | bool:
     if _NUMERALS[datatype(literal)] is _INTEGER:
         return int(text.lstrip("+-0") or 0) * (-1 if number < 0 else 1)
     return number
+
+
+def spelling_of(iri: str) -> str:
+    """An answer's `iri` in N-Triples."""
+    return iri if iri.startswith(("_:", "<")) else f"<{iri}>"

@@ -7,11 +7,11 @@ from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 from functools import cached_property
 
-from graphqa.answering.links import term_of
 from graphqa.errors import InputError
 from graphqa.graphs.query import Step, Term
 from graphqa.language.tokens import name_words
 from graphqa.store.interface import Classes, Entity, Steps, Store
+from graphqa.store.local import term_of
 from graphqa.store.names import Source
 from graphqa.vocabulary.syntax import Syntax, near_misses, shown, text_of
 
