@@ -5,7 +5,7 @@ import pytest
 
 PACKAGE = Path(__file__).parent.parent / "graphqa"
 LAYERS = [
-    *("errors", "files", "cache", "background"),
+    *("errors", "files", "cache", "background", "workers"),
     *("language", "ccg", "graphs", "notation"),
     *("store", "grounding", "vocabulary", "evaluation", "learning"),
     *("teaching", "answering", "assessment", "server", "commands"),
