@@ -17,6 +17,7 @@ from statistics import fmean
 import click
 
 from benchmarks import graphs
+from benchmarks.timing import GRAPHQA
 from graphqa import GraphQA, evaluate
 from graphqa.evaluation.questions import Question, read_questions
 from graphqa.evaluation.scoring import Grade, paired_interval, summarise
@@ -117,7 +118,7 @@ def speed(bench: Bench) -> Rows:
     yield "| Sentences | CPU seconds | Sentences a second | Peak memory, MB |\n|---|---|---|---|"
     with tempfile.TemporaryDirectory() as folder:
         for copies in (1, 10):
-            command = [sys.executable, str(graphs.ROOT / "cli.py"), "train", "--from-scratch"]
+            command = [*GRAPHQA, "train", "--from-scratch"]
             command += ["--kb", str(bench.graph), "--out", f"{folder}/model"]
             command += ["--sentences", str(bench.corpus)] * copies
             one_core = os.environ | {"LOKY_MAX_CPU_COUNT": "1", "OPENBLAS_NUM_THREADS": "1"}

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Unpack
 import click
 
 from graphqa.commands.options import EngineOptions, engine_options, open_engine
-from graphqa.commands.output.layout import dim, one_line, section, show, table
+from graphqa.commands.output.layout import counted, dim, one_line, section, show, table
 
 if TYPE_CHECKING:
     from graphqa.answering.overview import Overview
@@ -48,7 +48,7 @@ def info(notation: str, **options: Unpack[EngineOptions]) -> None:
 
 def _sections(overview: Overview) -> Iterator[str]:
     triples, sources = overview["triples"], overview["sources"]
-    title = f"{triples:,} triple{'s' * (triples != 1)} from"
+    title = f"{counted(triples, 'triple')} from"
     if overview["sampled"]:
         title = f"A schema and sample of {title}"
     yield section(title, _shortened("\n".join(map(one_line, sources[:_SHOWN])), len(sources)))

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from graphqa.commands.options import PATH, TODAY
-from graphqa.commands.output.layout import one_line
+from graphqa.commands.output.layout import counted, one_line
 from graphqa.commands.progress import Progress
 
 if TYPE_CHECKING:
@@ -82,28 +82,24 @@ def train(out: str, **options: Any) -> None:
 
 def _summary(outcome: Outcome, out: str) -> Iterator[str]:
     total = len(outcome.right) + len(outcome.misread) + len(outcome.unreachable)
-    asked = _counted(total + outcome.unchecked, "training question")
+    asked = counted(total + outcome.unchecked, "training question")
     sample = f"a sample of {total:,} of " * bool(outcome.unchecked)
     right = f" It gets {len(outcome.right):,} of {sample}its {asked} right."
     yield f"Wrote {out}.{right * bool(total)}"
     if outcome.sentences:
         wordings = {one.predicate for one in outcome.model.wordings.alignments}
         yield ""
-        yield f"Read {_counted(sum(outcome.sentences.values()), 'sentence')}:"
+        yield f"Read {counted(sum(outcome.sentences.values()), 'sentence')}:"
         width = len(f"{max(outcome.sentences.values()):,}")
         yield from (f"  {count:>{width},} {fate}" for fate, count in outcome.sentences.items())
         listing = f"graphqa lexicon --model {shlex.quote(out)}"
-        yield f"It knows {_counted(len(wordings), 'wording')}. To list them: {listing}"
+        yield f"It knows {counted(len(wordings), 'wording')}. To list them: {listing}"
     yield from _listed(outcome.unscorable, "left out as unscorable: the graph lacks what they name")
     yield from _listed(outcome.misread, "with a right reading that loses; try more --epochs")
     yield from _listed(
         outcome.unreachable,
         "that no reading can answer; check the answers, or define the words in a --vocabulary",
     )
-
-
-def _counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def _listed(questions: Sequence[Question], heading: str) -> Iterator[str]:

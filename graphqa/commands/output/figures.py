@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from graphqa.assessment.outcomes import STAGES
-from graphqa.commands.output.layout import one_line, section, table
+from graphqa.commands.output.layout import counted, one_line, section, table
 
 _MEANINGS = {
     "f1": ("F1", "mean per question; 95% interval {f1_interval[0]} to {f1_interval[1]}"),
@@ -27,7 +27,7 @@ _MEANINGS = {
 def figures_text(figures: Mapping[str, Any], seen: Sequence[str]) -> str:
     """The counts, the scores, where answers were lost, and anything that qualifies them."""
     statuses = ", ".join(f"{n:,} {status}" for status, n in figures["statuses"].items() if n)
-    title = f"{_questions(figures['n'])}, --min-confidence {figures['min_confidence']:g}"
+    title = f"{counted(figures['n'], 'question')}, --min-confidence {figures['min_confidence']:g}"
     scores = [
         [name, f"{figures[key]:.{3 if key == 'ece' else 1}f}", meaning.format_map(figures)]
         for key, (name, meaning) in _MEANINGS.items()
@@ -39,8 +39,8 @@ def figures_text(figures: Mapping[str, Any], seen: Sequence[str]) -> str:
         parts.append(section("Where answers were lost", table(lost, right={1})))
     if figures["unscorable"]:
         parts.append(
-            f"Unscorable, and left out: {_questions(figures['unscorable'])} whose gold query "
-            "names something that the graph lacks."
+            f"Unscorable, and left out: {counted(figures['unscorable'], 'question')} whose gold "
+            "query names something that the graph lacks."
         )
     if figures["overlap"]:
         warning = f"Void: the model was trained on {figures['overlap']:,} of these questions."
@@ -48,7 +48,3 @@ def figures_text(figures: Mapping[str, Any], seen: Sequence[str]) -> str:
     else:
         parts.append("The model was trained on none of these questions.")
     return "\n\n".join(parts)
-
-
-def _questions(count: int) -> str:
-    return f"{count:,} question{'s' * (count != 1)}"
