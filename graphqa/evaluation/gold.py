@@ -11,6 +11,7 @@ from graphqa.evaluation.fields import FREEBASE
 from graphqa.evaluation.formulas import formula_to_sparql
 from graphqa.evaluation.questions import Answer, Question
 from graphqa.store.interface import Cell, Entity
+from graphqa.store.namespaces import PREFIXES, XSD
 
 Rows: TypeAlias = list[tuple[Cell, ...]]
 RunQuery: TypeAlias = Callable[[str], Rows]
@@ -26,12 +27,6 @@ _TOKEN = re.compile(
     re.VERBOSE | re.DOTALL | re.MULTILINE,
 )
 _ABSOLUTE_IRI = re.compile(r"<[a-zA-Z][\w+.-]*:.*>")
-_USUAL_PREFIXES = {
-    "rdf": "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
-    "rdfs": "http://www.w3.org/2000/01/rdf-schema#",
-    "owl": "http://www.w3.org/2002/07/owl#",
-    "xsd": "http://www.w3.org/2001/XMLSchema#",
-}
 _BEFORE_OTHER_IRI = ("^^", "base", "from", "named", "graph", "service")
 
 
@@ -76,7 +71,7 @@ def _execute(sparql: str, query: RunQuery) -> tuple[Answer, ...] | None:
 
 def _spelled_out(sparql: str) -> Iterator[str]:
     """The query's tokens with every IRI in full, since pyoxigraph refuses some dotted names."""
-    prefixes = dict(_USUAL_PREFIXES)
+    prefixes = dict(PREFIXES)
     found = (token for token in _TOKEN.finditer(sparql) if not token[0].startswith("#"))
     for token in found:
         if token[0].lower() == "prefix":
@@ -100,7 +95,7 @@ def _named_terms(words: list[str]) -> set[str]:
         for before, word, after in zip(["", *words], words, [*words[1:], ""], strict=False)
         if _ABSOLUTE_IRI.fullmatch(word)
         and before.lower() not in _BEFORE_OTHER_IRI
-        and not (after == "(" and word.startswith(f"<{_USUAL_PREFIXES['xsd']}"))
+        and not (after == "(" and word.startswith(f"<{XSD}"))
     }
 
 

@@ -6,11 +6,11 @@ from typing import Any
 
 from graphqa.errors import InputError
 from graphqa.evaluation.fields import FREEBASE, Record
+from graphqa.store.namespaces import XSD
 
 _DESCRIPTION = re.compile(r'\(description\s+(?:"((?:[^"\\]|\\.)*)"|((?:[^\s()\\]|\\.)+))\s*\)')
-_XSD = "http://www.w3.org/2001/XMLSchema#"
 _NUMERIC = re.compile(
-    rf"{re.escape(_XSD)}(decimal|double|float|\w*([iI]nt(eger)?|[lL]ong|[sS]hort))"
+    rf"{re.escape(XSD)}(decimal|double|float|\w*([iI]nt(eger)?|[lL]ong|[sS]hort))"
 )
 
 
@@ -110,7 +110,7 @@ def _qald_cell(term: dict[str, Any]) -> object:
     text, datatype = term["value"], term.get("datatype", "")
     if term["type"] == "uri":
         return {"iri": text}
-    if datatype == _XSD + "boolean":
+    if datatype == XSD + "boolean":
         return text in ("true", "1")
     if _NUMERIC.fullmatch(datatype):
         if re.fullmatch(r"[+-]?\d+", text):

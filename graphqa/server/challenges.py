@@ -13,13 +13,13 @@ from graphqa.server import jobs
 from graphqa.server.replies import Json, body_text
 from graphqa.server.service import Service
 from graphqa.server.shapes import Text
+from graphqa.store.namespaces import XSD
 
 _NOTHING = "# The question was declined.\nSELECT ?answer WHERE { FILTER(false) }"
 _FORM = re.compile(r"(?:lang=([\w-]*)&)?query=(.*?)(?:&lang=([\w-]*)\s*)?", re.DOTALL)
 _ENCODED_SPACE = re.compile(r"%20|\w\+[\w%]")
 _ASK = re.compile(r"^ASK\b", re.MULTILINE)
-_XSD = "http://www.w3.org/2001/XMLSchema#"
-_DATATYPES = {bool: _XSD + "boolean", int: _XSD + "integer", float: _XSD + "double"}
+_DATATYPES = {bool: XSD + "boolean", int: XSD + "integer", float: XSD + "double"}
 _GERBIL_BODY = {
     "content": {"application/x-www-form-urlencoded": {"example": "query=Who wrote Emma?&lang=en"}}
 }

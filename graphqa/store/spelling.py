@@ -6,8 +6,8 @@ import math
 import re
 
 from graphqa.store.interface import Kind
+from graphqa.store.namespaces import XSD
 
-XSD = "http://www.w3.org/2001/XMLSchema#"
 PLAIN_NUMBER = "^[+-]?[0-9]+([.][0-9]+)?$"
 """The plain strings that count as numbers, in the syntax of both Python and SPARQL."""
 _MONTH = "(0[1-9]|1[0-2])"

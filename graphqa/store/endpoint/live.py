@@ -21,8 +21,8 @@ from graphqa.store.endpoint.summary import Summary
 from graphqa.store.glossary import Glossary
 from graphqa.store.index import Link
 from graphqa.store.indexing import index_ntriples
-from graphqa.store.indexing.triples import OWL
 from graphqa.store.interface import Store
+from graphqa.store.namespaces import OWL
 from graphqa.store.sparql.dialect import Whole
 from graphqa.store.sparql.tokens import SAME_AS, can_spell
 from graphqa.store.spelling import lexical

@@ -12,8 +12,9 @@ from graphqa.store.endpoint.clauses import batches, bounded, in_english, union, 
 from graphqa.store.endpoint.client import Client
 from graphqa.store.endpoint.results import Row
 from graphqa.store.endpoint.settings import PLACEHOLDER
+from graphqa.store.namespaces import XSD
 from graphqa.store.sparql.tokens import string
-from graphqa.store.spelling import XSD, lexical
+from graphqa.store.spelling import lexical
 
 _LONGEST_SPAN = 9
 _LONGEST_SEARCH = 4

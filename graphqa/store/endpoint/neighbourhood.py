@@ -11,7 +11,7 @@ from graphqa.store.endpoint.client import Client
 from graphqa.store.endpoint.lookup import Found
 from graphqa.store.endpoint.results import Row
 from graphqa.store.index import Alternative, Link
-from graphqa.store.indexing.triples import OWL, RDF, RDFS
+from graphqa.store.namespaces import OWL, RDF, RDFS
 from graphqa.store.sparql.dialect import plain
 from graphqa.store.sparql.tokens import can_spell
 from graphqa.store.spelling import lexical

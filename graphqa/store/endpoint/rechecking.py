@@ -10,8 +10,8 @@ from graphqa.store.endpoint.client import Client
 from graphqa.store.endpoint.copying import ntriples
 from graphqa.store.endpoint.results import FALSE, TRUE, Row
 from graphqa.store.index import LIST_MEMBER, Index
-from graphqa.store.indexing.triples import RDF
 from graphqa.store.loading.queries import run_query
+from graphqa.store.namespaces import RDF
 from graphqa.store.sparql.tokens import can_spell_iri
 
 _MOST_FACTS = 50_000

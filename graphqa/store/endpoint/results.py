@@ -12,7 +12,8 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from pyoxigraph import Literal
 
-from graphqa.store.spelling import DAYS, XSD
+from graphqa.store.namespaces import XSD
+from graphqa.store.spelling import DAYS
 
 Row: TypeAlias = tuple[str, ...]
 """A term for each column, or "" where it is unbound."""

@@ -17,8 +17,8 @@ from graphqa.store.index import Alternative, Link
 from graphqa.store.indexing.interning import Interner
 from graphqa.store.indexing.labels import iri_words, split_humps
 from graphqa.store.indexing.relations import find_relations, turn
-from graphqa.store.indexing.triples import OWL, RDF, RDFS
 from graphqa.store.loading.facts import read_facts
+from graphqa.store.namespaces import OWL, RDF, RDFS
 from graphqa.store.sparql.tokens import can_spell
 from graphqa.store.spelling import language_rank, lexical
 

@@ -6,7 +6,8 @@ import networkx as nx
 import numpy as np
 
 from graphqa.store.arrays import NOTHING, distinct, pack, unpack
-from graphqa.store.indexing.triples import OWL, Ids, Mask, Triples
+from graphqa.store.indexing.triples import Ids, Mask, Triples
+from graphqa.store.namespaces import OWL
 
 SAME_AS = OWL + "sameAs"
 

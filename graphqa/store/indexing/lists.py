@@ -6,7 +6,8 @@ import numpy as np
 
 from graphqa.store.arrays import contains, distinct, pack, spans, unpack
 from graphqa.store.index import LIST_MEMBER
-from graphqa.store.indexing.triples import RDF, Triples
+from graphqa.store.indexing.triples import Triples
+from graphqa.store.namespaces import RDF
 
 _GROWTH = 50
 _ALLOWANCE = 100_000

@@ -19,7 +19,8 @@ from graphqa.store.conventions import Conventions
 from graphqa.store.index import Derivation, Link, Typing
 from graphqa.store.indexing.relations import Relation
 from graphqa.store.indexing.schema import built_in
-from graphqa.store.indexing.triples import OWL, RDFS, Ids, Mask, Triples, joined, offsets
+from graphqa.store.indexing.triples import Ids, Mask, Triples, joined, offsets
+from graphqa.store.namespaces import OWL, RDFS
 
 
 @dataclass(frozen=True, slots=True)

@@ -17,10 +17,11 @@ from graphqa.store.indexing.membership import Membership
 from graphqa.store.indexing.name_columns import Choice, choose_columns
 from graphqa.store.indexing.relations import Relation
 from graphqa.store.indexing.roles import Roles
-from graphqa.store.indexing.triples import RDF, Ids, Mask, Triples, joined
+from graphqa.store.indexing.triples import Ids, Mask, Triples, joined
 from graphqa.store.indexing.values import quotable
 from graphqa.store.interface import Kind
 from graphqa.store.names import Source
+from graphqa.store.namespaces import RDF
 
 
 class Naming:

@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 
 from graphqa.store.arrays import contains, distinct, pack, spans, unpack
 from graphqa.store.index import Alternative, Link
-from graphqa.store.indexing.triples import OWL, RDF, RDFS, Triples
+from graphqa.store.indexing.triples import Triples
+from graphqa.store.namespaces import OWL, RDF, RDFS
 
 _SKOS = "http://www.w3.org/2004/02/skos/core#"
 

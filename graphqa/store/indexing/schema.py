@@ -6,8 +6,8 @@ import numpy as np
 
 from graphqa.store.conventions import Conventions
 from graphqa.store.index import LIST_MEMBER
-from graphqa.store.indexing.triples import OWL, RDF, RDFS, Mask, Triples
-from graphqa.store.spelling import XSD
+from graphqa.store.indexing.triples import Mask, Triples
+from graphqa.store.namespaces import OWL, RDF, RDFS, XSD
 
 _AXIOMS = frozenset(
     RDFS + name for name in ("domain", "range", "subClassOf", "subPropertyOf", "isDefinedBy")

@@ -14,13 +14,10 @@ from numpy.typing import NDArray
 from graphqa.store.arrays import NOTHING, Integers
 from graphqa.store.columns import Strings
 from graphqa.store.index import Link
+from graphqa.store.namespaces import RDF
 
 Ids: TypeAlias = NDArray[np.int32]
 Mask: TypeAlias = NDArray[np.bool_]
-
-RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
-RDFS = "http://www.w3.org/2000/01/rdf-schema#"
-OWL = "http://www.w3.org/2002/07/owl#"
 
 
 @dataclass(frozen=True)

@@ -8,13 +8,8 @@ from pathlib import Path
 from pyoxigraph import QueryBoolean, QuerySolutions, QueryTriples, Store
 
 from graphqa.errors import BackendError, InputError
+from graphqa.store.namespaces import PREFIXES
 
-_PREFIXES = {
-    "rdf": "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
-    "rdfs": "http://www.w3.org/2000/01/rdf-schema#",
-    "owl": "http://www.w3.org/2002/07/owl#",
-    "xsd": "http://www.w3.org/2001/XMLSchema#",
-}
 _VERBATIM = (
     r'"""(?:\\.|[^\\])*?"""|\'\'\'(?:\\.|[^\\])*?\'\'\'|"(?:\\.|[^"\\])*"|\'(?:\\.|[^\'\\])*\''
     r'|<[^<>"\s]*>|#[^\n]*|\\.'
@@ -53,7 +48,7 @@ def running(store: Store, sparql: str) -> Iterator[QueryBoolean | QuerySolutions
     sparql = _DOTTED_NAME.sub(_escape_dots, sparql)
     _check(sparql)
     try:
-        yield store.query(sparql, prefixes=_PREFIXES)
+        yield store.query(sparql, prefixes=PREFIXES)
     except OSError as error:
         raise BackendError(f"The store could not run the query: {error}") from error
     except (RuntimeError, SyntaxError) as error:
@@ -65,8 +60,8 @@ def for_endpoint(sparql: str) -> str:
     _check(_DOTTED_NAME.sub(_escape_dots, sparql))
     if not PROLOGUE.sub("", sparql).upper().startswith(("SELECT", "ASK")):
         raise InputError(f"{_ONLY}, and this one makes a graph.")
-    lacking = (name for name in _PREFIXES if not re.search(rf"(?i:PREFIX)\s*{name}:", sparql))
-    return "".join(f"PREFIX {name}: <{_PREFIXES[name]}>\n" for name in lacking) + sparql
+    lacking = (name for name in PREFIXES if not re.search(rf"(?i:PREFIX)\s*{name}:", sparql))
+    return "".join(f"PREFIX {name}: <{PREFIXES[name]}>\n" for name in lacking) + sparql
 
 
 def _escape_dots(match: re.Match[str]) -> str:
@@ -94,4 +89,4 @@ def _check(sparql: str) -> None:
 
 def _parse(sparql: str) -> None:
     with suppress(RuntimeError):
-        Store().query(sparql, prefixes=_PREFIXES)
+        Store().query(sparql, prefixes=PREFIXES)

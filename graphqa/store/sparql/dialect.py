@@ -4,7 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from graphqa.store.index import Alternative, Link
-from graphqa.store.spelling import DAYS, XSD, datatype
+from graphqa.store.namespaces import XSD
+from graphqa.store.spelling import DAYS, datatype
 
 _AS_STRING = f"^^<{XSD}string>"
 

@@ -16,6 +16,7 @@ import numpy as np
 from graphqa.graphs.query import Scale, Step
 from graphqa.store.index import Index
 from graphqa.store.interface import Kind, Terms
+from graphqa.store.namespaces import XSD
 from graphqa.store.sparql.syntax import ALWAYS, NEVER, Group, Slot, all_of, any_of, one_of
 from graphqa.store.sparql.tokens import Tokens, string
 from graphqa.store.spelling import (
@@ -23,7 +24,6 @@ from graphqa.store.spelling import (
     PLAIN_DATE,
     PLAIN_NUMBER,
     TYPED_DATE,
-    XSD,
     datatype,
     lexical,
 )

@@ -12,12 +12,12 @@ from graphqa.graphs.query import Among, AnyOf, IsA, Node, Related, Step
 from graphqa.store.arrays import contains
 from graphqa.store.index import LIST_MEMBER, Alternative, Index, Link
 from graphqa.store.interface import Kind, Terms
+from graphqa.store.namespaces import RDFS
 from graphqa.store.sparql.dialect import Whole
 from graphqa.store.sparql.scales import possible_terms
 from graphqa.store.sparql.syntax import ALWAYS, Group, Slot, all_of, alternation, negate, one_of
 from graphqa.store.sparql.tokens import SAME_AS, Tokens, can_spell, can_spell_iri, string
 
-_RDFS = "http://www.w3.org/2000/01/rdf-schema#"
 _LONGEST_CHAIN = 24
 """How far a transitive property is written out, if its IRI cannot go in a property path."""
 _MOST_LISTED = 8
@@ -135,7 +135,7 @@ class Schema:
             belongs(ways[-1], member.text, tokens.verb(iri))
         for axiom in ("domain", "range") if ends or not classes else ():
             way, verb, other = Group(repeats=True), *map(tokens.variable, ("property", "any"))
-            belongs(way, verb, tokens.iri(_RDFS + axiom))
+            belongs(way, verb, tokens.iri(RDFS + axiom))
             way.triple(*(member.text, verb, other)[:: 1 if axiom == "domain" else -1])
             way.filter(f"!isLiteral({member.text})" if axiom == "range" else ALWAYS)
             way.filter(self._is_untyped(member, types) if types else ALWAYS)

@@ -10,15 +10,15 @@ from decimal import Decimal
 import pyoxigraph
 
 from graphqa.store.index import LIST_MEMBER, Link
+from graphqa.store.namespaces import RDF, XSD
 from graphqa.store.sparql.dialect import Dialect
-from graphqa.store.spelling import XSD, datatype, language, lexical
+from graphqa.store.spelling import datatype, language, lexical
 
-_RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
 SAME_AS = "http://www.w3.org/2002/07/owl#sameAs"
 
 _CUSTOMARY = {
     XSD: "xsd",
-    _RDF: "rdf",
+    RDF: "rdf",
     "http://www.w3.org/2000/01/rdf-schema#": "rdfs",
     "http://www.w3.org/2002/07/owl#": "owl",
     "http://www.w3.org/2004/02/skos/core#": "skos",
@@ -103,11 +103,11 @@ class Tokens:
 
     def verb(self, iri: str) -> str:
         if iri == LIST_MEMBER:
-            rest, first = self.iri(_RDF + "rest"), self.iri(_RDF + "first")
-            if longest := self.dialect.longest((Link(_RDF + "rest", False),)):
+            rest, first = self.iri(RDF + "rest"), self.iri(RDF + "first")
+            if longest := self.dialect.longest((Link(RDF + "rest", False),)):
                 return f"({'|'.join(f'{rest}/' * n + first for n in range(longest))})"
             return f"({rest}*/{first})"
-        return "a" if iri == _RDF + "type" else self.iri(iri)
+        return "a" if iri == RDF + "type" else self.iri(iri)
 
     def xsd(self, name: str) -> str:
         return self.iri(XSD + name)

@@ -10,9 +10,10 @@ from graphqa.store.evaluate import run
 from graphqa.store.index import Index
 from graphqa.store.indexing import build_index
 from graphqa.store.interface import Entity
+from graphqa.store.namespaces import XSD
 from graphqa.store.shapes import shows_terms
 from graphqa.store.sparql import compile_query
-from graphqa.store.spelling import XSD, lexical, value
+from graphqa.store.spelling import lexical, value
 
 EX = "http://example.org/"
 PREFIXES = f"""
