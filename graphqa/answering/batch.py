@@ -1,6 +1,5 @@
 """Many questions: each gets a result of its own, in order, whatever befalls the others."""
 
-import warnings
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -57,8 +56,6 @@ def work_through(
         return (task(setup.grounder, question, policy) for question in questions)
     from graphqa.learning.training import Course, Plan, survey
 
-    # A caller may stop early, as `head` does, and joblib would print a complaint.
-    warnings.filterwarnings("ignore", r"\d+ tasks ", UserWarning, "joblib")
     courses = [Course(setup.location, questions, setup.glosses)]
     return (found for _, found in survey(courses, setup.model, partial(_do, task, policy), Plan()))
 

@@ -11,7 +11,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TypeVar
 
-from joblib import Parallel, cpu_count, delayed
+from joblib import cpu_count, delayed
 
 from graphqa.evaluation.questions import Question
 from graphqa.grounding.candidates import Feature, Grounder
@@ -23,6 +23,7 @@ from graphqa.learning.model import Model, question_hash, read_model, write_model
 from graphqa.learning.perceptron import Schedule, fit_each
 from graphqa.learning.thresholds import thresholds
 from graphqa.store.knowledge_base import Location, store_at
+from graphqa.workers import spread
 
 Found = TypeVar("Found")
 Report = Callable[[str, int, int], None]
@@ -187,9 +188,9 @@ def survey(
         write_model(model, path)
         # joblib takes the pages of a mapped index for a leak, and warns as it renews the worker.
         warnings.filterwarnings("ignore", "A worker stopped", UserWarning)
-        workers = Parallel(min(cpu_count(), 1 + total // _WORTH_A_PROCESS), return_as="generator")
+        processes = min(cpu_count(), 1 + total // _WORTH_A_PROCESS)
         tasks = (delayed(_study)(study, chunk, path, model.features, plan) for _, chunk in chunks)
-        for (course, _), results in zip(chunks, workers(tasks), strict=True):
+        for (course, _), results in zip(chunks, spread(tasks, processes), strict=True):
             done += len(results)
             report(stage, done, total)
             yield from ((course, result) for result in results)

@@ -9,7 +9,7 @@ from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 
-from joblib import Parallel, delayed, effective_n_jobs
+from joblib import delayed, effective_n_jobs
 
 from graphqa.ccg.lexicon import english_with
 from graphqa.learning.sentences.checkpoint import Checkpoint
@@ -19,6 +19,7 @@ from graphqa.learning.sentences.reading import tally_sentences
 from graphqa.learning.sentences.tally import Tally
 from graphqa.learning.training import Report
 from graphqa.store.local import LocalStore
+from graphqa.workers import spread
 
 SAMPLE = 2000
 _SPARE = 4
@@ -62,8 +63,8 @@ def read_corpus(
     chunks = iter(lambda: list(islice(sentences, _CHUNK)), [])
     report(stage, 0, 0)
     while wave := list(islice(chunks, _WAVE * effective_n_jobs(-1))):
-        workers = Parallel(-1 if len(wave) > _WORTH_A_PROCESS else 1, return_as="generator")
-        for part in workers(delayed(_tally)(chunk, job) for chunk in wave):
+        tasks = (delayed(_tally)(chunk, job) for chunk in wave)
+        for part in spread(tasks, -1 if len(wave) > _WORTH_A_PROCESS else 1):
             tally.add(part, _SPARE * job.sample)
         if saved:
             saved.save(tally)
