@@ -20,8 +20,9 @@ from graphqa.answering.response import respond
 from graphqa.assessment.outcomes import Outcome
 from graphqa.evaluation.questions import Question, read_questions
 from graphqa.evaluation.scoring import Gold, bootstrap_interval, paired_interval
+from graphqa.learning.courses import Plan
 from graphqa.learning.model import Model, read_model
-from graphqa.learning.training import Plan, train
+from graphqa.learning.training import train
 
 _FOLDS = 5
 Rows = Iterator[str]

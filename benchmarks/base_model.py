@@ -15,9 +15,10 @@ from benchmarks import graphs
 from graphqa.evaluation.questions import read_questions
 from graphqa.grounding.weights import Parameters
 from graphqa.learning.confidence import Trial, calibrate
+from graphqa.learning.courses import Course, Plan
 from graphqa.learning.model import BASE, Model, question_hash, write_model
 from graphqa.learning.perceptron import Schedule
-from graphqa.learning.training import Course, Plan, learn, refit_without, train
+from graphqa.learning.training import learn, refit_without, train
 
 _SCHEDULE = Schedule(shuffles=4, named_rate=0.03, pairing_rate=0.01, projection_rate=0.1)
 _EVEN_SHARE = 700

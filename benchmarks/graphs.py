@@ -12,7 +12,7 @@ from graphqa.assessment.report import Report as Scores
 from graphqa.commands.progress import Progress
 from graphqa.evaluation.gold import resolve_gold
 from graphqa.evaluation.questions import Question, read_questions
-from graphqa.learning.training import Course, Report
+from graphqa.learning.courses import Course, Report
 from graphqa.store.knowledge_base import BUNDLED, KnowledgeBase, open_kb
 
 ROOT = Path(__file__).parent.parent

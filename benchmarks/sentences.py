@@ -21,6 +21,7 @@ from benchmarks.timing import GRAPHQA
 from graphqa import GraphQA, evaluate
 from graphqa.evaluation.questions import Question, read_questions
 from graphqa.evaluation.scoring import Grade, paired_interval, summarise
+from graphqa.learning.courses import Plan
 from graphqa.learning.model import Model, question_hash
 from graphqa.learning.sentences.corpus import read_sentences
 from graphqa.learning.sentences.drills import graph_questions
@@ -28,7 +29,7 @@ from graphqa.learning.sentences.facts import Facts
 from graphqa.learning.sentences.streaming import Job, read_corpus
 from graphqa.learning.sentences.tally import Tally
 from graphqa.learning.sentences.training import DRILLS, Stages, learn_from, practise
-from graphqa.learning.training import Plan, train
+from graphqa.learning.training import train
 from graphqa.store.interface import Kind
 
 RULES = Path(__file__).with_name("paraphrases.txt")

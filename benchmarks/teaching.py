@@ -16,11 +16,12 @@ import numpy as np
 from benchmarks import graphs
 from graphqa import GraphQA, evaluate
 from graphqa.evaluation.questions import Question
+from graphqa.learning.courses import Plan
 from graphqa.learning.model import Model, read_model
 from graphqa.learning.sentences.drills import graph_questions
 from graphqa.learning.sentences.facts import Facts
 from graphqa.learning.sentences.training import practise
-from graphqa.learning.training import Plan, train
+from graphqa.learning.training import train
 from graphqa.store.interface import Kind
 
 _EXAMPLES = slice(0, 72, 2)

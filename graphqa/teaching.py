@@ -17,13 +17,14 @@ from graphqa.grounding.candidates import Grounder, analyse
 from graphqa.grounding.glosses import Glosses
 from graphqa.language.tokens import check_length
 from graphqa.learning.cluster import cluster
+from graphqa.learning.courses import Course, Plan, Report, survey
 from graphqa.learning.examples import grade_readings
 from graphqa.learning.model import Model, check_replaceable, read_model, write_model
 from graphqa.learning.perceptron import Schedule
 from graphqa.learning.sentences.corpus import read_sentences
 from graphqa.learning.sentences.streaming import SAMPLE, Job
 from graphqa.learning.sentences.training import train_on_sentences
-from graphqa.learning.training import MANY, Course, Plan, Report, survey, train
+from graphqa.learning.training import MANY, train
 from graphqa.store.conventions import DEFAULT
 from graphqa.store.knowledge_base import KnowledgeBase, Origin, open_kb
 from graphqa.vocabulary import read_vocabulary

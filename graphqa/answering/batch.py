@@ -54,7 +54,7 @@ def work_through(
     """Do a task for each question as it is called for, on all cores if there are many."""
     if len(questions) < _LARGE:
         return (task(setup.grounder, question, policy) for question in questions)
-    from graphqa.learning.training import Course, Plan, survey
+    from graphqa.learning.courses import Course, Plan, survey
 
     courses = [Course(setup.location, questions, setup.glosses)]
     return (found for _, found in survey(courses, setup.model, partial(_do, task, policy), Plan()))

@@ -101,9 +101,11 @@ def _download(name: str, path: Path) -> None:
 
 @cache
 def _load() -> tuple[Any, Any]:
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # It would report to its makers.
     import onnxruntime
     from tokenizers import Tokenizer
 
+    onnxruntime.disable_telemetry_events()  # In case the caller has imported it already.
     model, vocabulary = encoder_files()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1

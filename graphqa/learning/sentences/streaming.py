@@ -12,12 +12,12 @@ from pathlib import Path
 from joblib import delayed, effective_n_jobs
 
 from graphqa.ccg.lexicon import english_with
+from graphqa.learning.courses import Report
 from graphqa.learning.sentences.checkpoint import Checkpoint
 from graphqa.learning.sentences.corpus import Sentence, read_sentences
 from graphqa.learning.sentences.facts import Facts
 from graphqa.learning.sentences.reading import tally_sentences
 from graphqa.learning.sentences.tally import Tally
-from graphqa.learning.training import Report
 from graphqa.store.local import LocalStore
 from graphqa.workers import spread
 

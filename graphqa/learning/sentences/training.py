@@ -13,6 +13,7 @@ from graphqa.evaluation.questions import Question
 from graphqa.grounding.candidates import Grounder, analyse
 from graphqa.grounding.glosses import Glosses
 from graphqa.grounding.weights import Weights
+from graphqa.learning.courses import Course, Plan, Report, survey
 from graphqa.learning.examples import Example, example_of, grade_readings
 from graphqa.learning.model import Model
 from graphqa.learning.perceptron import fit
@@ -24,7 +25,7 @@ from graphqa.learning.sentences.facts import Facts
 from graphqa.learning.sentences.reading import Fate
 from graphqa.learning.sentences.streaming import Job, read_corpus
 from graphqa.learning.sentences.tally import Tally
-from graphqa.learning.training import Course, Plan, Report, survey, train
+from graphqa.learning.training import train
 from graphqa.learning.wordings import Alignment, Wordings
 from graphqa.store.local import LocalStore
 
