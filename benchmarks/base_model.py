@@ -13,14 +13,17 @@ import click
 
 from benchmarks import graphs
 from graphqa.evaluation.questions import read_questions
-from graphqa.grounding.weights import Parameters
+from graphqa.grounding.candidates import Settings
+from graphqa.grounding.weights import LARGE_SCHEMA, Parameters
 from graphqa.learning.confidence import Trial, calibrate
 from graphqa.learning.courses import Course, Plan
 from graphqa.learning.model import BASE, Model, question_hash, write_model
 from graphqa.learning.perceptron import Schedule
 from graphqa.learning.training import learn, refit_without, train
+from graphqa.store.knowledge_base import store_at
 
 _SCHEDULE = Schedule(shuffles=4, named_rate=0.03, pairing_rate=0.01, projection_rate=0.1)
+_WIDE = Settings(beam=27, slack=4.5)
 _EVEN_SHARE = 700
 """About how many of a graph's questions an epoch sees, so that no graph dominates."""
 _MOST_SHARE = 1.5
@@ -64,7 +67,13 @@ def main(data: Path, held_out: Path | None) -> None:
             return [trial for _, lesson in found for trial in lesson.trials]
 
         first = train(list(own.values()), Model(), plan, report)
-        lessons = learn(list(courses.values()), first, plan, report, "searching")
+        lessons = [
+            lesson
+            for name, course in courses.items()
+            for lesson in learn(
+                [course], _widened(first, course), plan, report, f"searching {name}"
+            )
+        ]
         left_out = [{id(others[name]) for name in group} for group in (*groups, [])]
         omissions = [[id(course) in group for course, _ in lessons] for group in left_out]
         *blind, base = refit_without(Model(), lessons, Parameters(), _SCHEDULE, omissions)
@@ -80,6 +89,13 @@ def main(data: Path, held_out: Path | None) -> None:
         held_out.mkdir(parents=True, exist_ok=True)
         for name, model in models.items():
             write_model(_finished(model, sources, trials, name), held_out / f"{name}.model")
+
+
+def _widened(model: Model, course: Course) -> Model:
+    """Weights that must carry over to other large graphs need more rivals than answering does."""
+    return (
+        replace(model, settings=_WIDE) if store_at(course.index).breadth > LARGE_SCHEMA else model
+    )
 
 
 def _course(subject: graphs.Subject, reserved: set[str]) -> Course:

@@ -42,7 +42,10 @@ from graphqa.grounding.weights import PRIORS
 from graphqa.grounding.wording import mask_of
 from graphqa.store.interface import Kind
 
-_OMISSION, _LEAST_GAIN = 1.5, 0.7
+_OMISSION = 1.5
+"""About what it costs to leave out a sure name."""
+_LEAST_GAIN = 2.7
+"""With the slack, about what a path to a name costs."""
 _PLACES: dict[str, Literal["contains", "starts", "ends"]] = {
     "contains": "contains",
     "starts": "starts",
@@ -171,7 +174,7 @@ def _is_needless(scene: Scene, link: Link, child: Partial, before: Support) -> b
         return False
     after = before + child.support + scene.note(spends=mask_of(link.words))
     owed = sum(map(likelihood, child.support.mentions[:1]))
-    return after.total - before.total + _OMISSION * owed < _LEAST_GAIN
+    return after.total - before.total + _OMISSION * owed + scene.slack < _LEAST_GAIN
 
 
 def _overlap(site: Site, child: Partial) -> bool:

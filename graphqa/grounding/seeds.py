@@ -188,12 +188,16 @@ def unanchored(scene: Scene, phrase: Phrase) -> list[Partial]:
     own = mask_of([*phrase.nouns, *phrase.adjectives])
     found += taught_sets(scene, mask_of(phrase.nouns[-1:]) or own)
     table = scene.store.steps
+    # In a large schema, some property shares the name of nearly every class.
+    classed = scene.weights.large and scene.store.classes.asserted[list(named_outright)].any()
     if own:
         clue = attribute_clue("range", head_words(phrase), wanted=asks(phrase))
         for route in _properties(scene, clue, 3):
             (step,) = route.path
             weak = route.match < 0.35 and not (clue.asks and table.kinds[step] >= Kind.TEXT)
             if weak or table.targets[step] in named_outright:
+                continue
+            if classed and table.kinds[step] < Kind.TEXT:
                 continue
             owners = _owners(scene, route.path[0])
             note = scene.note(
