@@ -18,7 +18,7 @@ from graphqa.learning.thresholds import thresholds
 
 MANY = 1000
 _FOLDS = 4
-_STAGES = (range(1), range(1, 4), range(4, 8))
+_STAGES = (range(1), range(1, 3), range(3, 6), range(6, 8))
 
 Lessons = list[tuple[Course, Lesson]]
 
@@ -37,7 +37,9 @@ def train(
         for _ in range(rounds - 2):
             model = refit(model, lessons, start.parameters, plan.schedule)
             lessons = learn(courses, model, plan, report, "searching again")
-        lessons = unseen = _held_out(courses, lessons, model, start.parameters, plan, report)
+        unseen = _held_out(courses, lessons, model, start.parameters, plan, report)
+        # Rivals that the first search found must stay beaten, though the second passed them over.
+        lessons = [(replace(c, share=c.share / 2), lesson) for c, lesson in (*lessons, *unseen)]
     report("learning", 0, 1)
     model = refit(model, lessons, start.parameters, plan.schedule)
     trials = [trial for _, lesson in unseen for trial in lesson.trials]
