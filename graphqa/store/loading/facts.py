@@ -4,14 +4,13 @@ The store and the index are both made from this text, which is several times qui
 the store, and which remembers what the store cannot: the file that each fact came from.
 """
 
-import gzip
 import re
-import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 from pathlib import Path
 
+from isal import igzip, isal_zlib
 from pyoxigraph import Quad, RdfFormat, Triple, serialize
 
 from graphqa.errors import InputError
@@ -50,7 +49,7 @@ def write_facts(
     with path.open("xb") as file, ThreadPoolExecutor(1) as pool:
 
         def keep(text: bytes) -> None:
-            file.write(packet := gzip.compress(text, 1, mtime=0))
+            file.write(packet := igzip.compress(text, 1, mtime=0))
             share(packet)
 
         kept = pool.submit(keep, b"")
@@ -76,13 +75,13 @@ def read_facts(paths: Sequence[Path], meter: Meter | None = None) -> Iterator[by
     done, total = 0, sum(path.stat().st_size for path in paths)
     for path in paths:
         try:
-            with path.open("rb") as file, gzip.open(file) as content:
+            with path.open("rb") as file, igzip.open(file) as content:
                 while block := content.read(BLOCK) + content.readline():
                     if meter:
                         meter(done + file.tell(), total)
                     yield block
                 done += file.tell()
-        except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+        except (EOFError, isal_zlib.error, igzip.BadGzipFile) as error:
             raise InputError(
                 f"{path.parents[1]} is damaged ({error}). Load its files again, with --replace."
             ) from error

@@ -1,6 +1,5 @@
 """Filling the pyoxigraph store on other cores, while files are read and indexed on the first."""
 
-import gzip
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import chain
@@ -8,6 +7,7 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 from threading import Event
 
+from isal import igzip
 from pyoxigraph import RdfFormat, Store, parse
 
 from graphqa.store.loading.facts import BLANK, gathered, read_facts
@@ -41,4 +41,4 @@ def _unpacked(packets: SimpleQueue[bytes], stop: Event) -> Iterator[bytes]:
         with suppress(Empty):
             if not (packet := packets.get(timeout=_PATIENCE)):
                 return
-            yield gzip.decompress(packet)
+            yield igzip.decompress(packet)
