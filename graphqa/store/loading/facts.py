@@ -75,13 +75,13 @@ def read_facts(paths: Sequence[Path], meter: Meter | None = None) -> Iterator[by
     done, total = 0, sum(path.stat().st_size for path in paths)
     for path in paths:
         try:
-            with path.open("rb") as file, igzip.open(file) as content:
+            with path.open("rb") as file, igzip.open(file) as content:  # type: ignore[no-untyped-call]
                 while block := content.read(BLOCK) + content.readline():
                     if meter:
                         meter(done + file.tell(), total)
                     yield block
                 done += file.tell()
-        except (EOFError, isal_zlib.error, igzip.BadGzipFile) as error:
+        except (EOFError, isal_zlib.error, igzip.BadGzipFile) as error:  # type: ignore[misc]
             raise InputError(
                 f"{path.parents[1]} is damaged ({error}). Load its files again, with --replace."
             ) from error

@@ -41,4 +41,4 @@ def _unpacked(packets: SimpleQueue[bytes], stop: Event) -> Iterator[bytes]:
         with suppress(Empty):
             if not (packet := packets.get(timeout=_PATIENCE)):
                 return
-            yield igzip.decompress(packet)
+            yield igzip.decompress(packet)  # type: ignore[no-untyped-call]
