@@ -31,7 +31,7 @@ from graphqa.store.interface import Store, Terms
 _SPANS, _PARSES = 8, 8
 _NEEDED = ("value", "negation", "disjunction")
 _NARROWER = 2 / 3
-"""The share of the parses, beam and slack that a large graph gets. Each step costs more there."""
+"""The share of the beam and slack that a large graph gets. Each step costs more there."""
 _HOPELESS = 4.5
 """How far behind the best mention a span may be, unless it scores above zero by itself."""
 PRIORS.update({"table: first column only": -1.0, "table: an unasked sum": -1.0})

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Sequence
-from itertools import takewhile
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -64,8 +63,7 @@ class Routes:
             totals = scores.totals if allowed is None else np.where(allowed, scores.totals, -np.inf)
             order = (-totals).argsort(kind="stable")[:limit].tolist()
             floor = totals[order[0]] - 1.5 * self._scene.slack
-            close = takewhile(lambda at: totals[at] > floor, order)
-            self._best[key] = [self._route(scores, at) for at in close]
+            self._best[key] = [self._route(scores, at) for at in order if totals[at] > floor]
         return list(self._best[key])
 
     def onward(self, clue: Clue, befores: Sequence[Support]) -> Iterator[tuple[float, int, Route]]:

@@ -1,10 +1,9 @@
 """Filling the pyoxigraph store on other cores, while files are read and indexed on the first."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from itertools import chain
 from pathlib import Path
-from queue import Empty, SimpleQueue
+from queue import SimpleQueue
 from threading import Event
 
 from isal import igzip
@@ -15,7 +14,6 @@ from graphqa.store.loading.limits import MEGABYTE
 
 _SLICE = 200 * MEGABYTE
 """Text loaded at once: 1.5 million triples. Less costs time, and more costs memory."""
-_PATIENCE = 0.05
 
 
 def fill_store(
@@ -23,7 +21,7 @@ def fill_store(
 ) -> None:
     """Add `facts` to the store in `folder`, then gzipped `packets` up to an empty one."""
     store = Store(folder)
-    blocks = chain(read_facts(facts), _unpacked(packets, stop))
+    blocks = chain(read_facts(facts), map(igzip.decompress, iter(packets.get, b"")))
     try:
         while (text := gathered(blocks, _SLICE)) and not stop.is_set():
             # `bulk_load` lets other threads run, but relabels blank nodes, which the index shares.
@@ -34,11 +32,3 @@ def fill_store(
     finally:
         # A store closes with its last reference, which a traceback would keep.
         del store
-
-
-def _unpacked(packets: SimpleQueue[bytes], stop: Event) -> Iterator[bytes]:
-    while not stop.is_set():
-        with suppress(Empty):
-            if not (packet := packets.get(timeout=_PATIENCE)):
-                return
-            yield igzip.decompress(packet)  # type: ignore[no-untyped-call]
